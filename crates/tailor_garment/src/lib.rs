@@ -1,0 +1,13 @@
+//! The garment side of `bevy_tailor`, free of Bevy: reads OBJ and glTF meshes.
+//!
+//! ```no_run
+//! let mut shirt = tailor_garment::read_mesh("shirt.obj")?;
+//! shirt.fit(0.7);
+//! # Ok::<(), tailor_garment::ReadError>(())
+//! ```
+
+mod mesh;
+mod read;
+
+pub use mesh::TriangleMesh;
+pub use read::{ReadError, read_mesh};
