@@ -110,7 +110,10 @@ impl ClothWorld {
             None => RigidBodyBuilder::fixed(),
         });
         for &collider in &cloth.colliders {
-            let builder = obstacle(collider).friction(scene.friction);
+            // The skins of two touching things add up, so each has half of the thickness.
+            let builder = obstacle(collider)
+                .friction(scene.friction)
+                .contact_skin(scene.thickness / 2.0);
             world.insert_collider(builder, Some(obstacles));
         }
         let pins = cloth
@@ -146,8 +149,7 @@ fn soft_body(scene: &Scene, cloth: &Cloth, settings: Settings) -> Result<SoftBod
         .shape_matching(false)
         .masses(masses(cloth, scene.density))
         .pinned_particles(cloth.pins.iter().copied())
-        // Layers of cloth then keep twice the thickness apart, but cross far less than at half.
-        .particle_radius(scene.thickness)
+        .particle_radius(scene.thickness / 2.0)
         .self_contacts(scene.self_collision)
         .additional_pgs_iterations(settings.iterations)
         .can_sleep(false);
