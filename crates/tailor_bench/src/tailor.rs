@@ -1,22 +1,161 @@
-//! Our solver.
+//! Our solver, at its default quality.
 
-use anyhow::{Result, bail};
-use glam::Vec3;
+use anyhow::Result;
+use glam::{DVec3, Quat, Vec3};
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+use tailor_solver::{
+    Cloth, ClothId, ClothMesh, ClothOptions, Collider, ColliderId, Environment, Fabric, Pose,
+    Shape, Solver,
+};
 
-use crate::{run::Simulator, scene::Scene};
+use crate::{
+    run::Simulator,
+    scene::{self, Scene, Sway},
+};
 
-enum Tailor {}
-
-impl Simulator for Tailor {
-    fn step(&mut self, _time: f32) {}
-
-    fn read_positions(&self, _out: &mut Vec<Vec3>) {}
+/// A scene's cloths meet only their own colliders, so each has a solver to itself.
+struct Worlds {
+    worlds: Vec<World>,
+    pool: Option<ThreadPool>,
+    dt: f32,
 }
 
-/// Loads the scene.
-pub fn new(_scene: &Scene, _threads: usize) -> Result<impl Simulator> {
-    let Some(tailor) = None::<Tailor> else {
-        bail!("this solver is not connected yet; use --solver rapier");
-    };
-    Ok(tailor)
+struct World {
+    solver: Solver,
+    cloth: ClothId,
+    sway: Option<Sway>,
+    /// Where the pins and colliders start.
+    pins: Vec<(u32, Vec3)>,
+    colliders: Vec<(ColliderId, Pose)>,
+    vertices: Vec<Vec3>,
+}
+
+pub fn new(scene: &Scene, threads: usize) -> Result<impl Simulator> {
+    Ok(Worlds {
+        worlds: scene
+            .cloths
+            .iter()
+            .map(|cloth| World::new(scene, cloth))
+            .collect::<Result<_>>()?,
+        pool: (threads > 1)
+            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
+            .transpose()?,
+        dt: scene.dt,
+    })
+}
+
+impl Simulator for Worlds {
+    fn step(&mut self, time: f32) {
+        let step = |world: &mut World| world.step(time, self.dt);
+        match &self.pool {
+            Some(pool) => pool.install(|| self.worlds.par_iter_mut().for_each(step)),
+            None => self.worlds.iter_mut().for_each(step),
+        }
+    }
+
+    fn read_positions(&self, out: &mut Vec<Vec3>) {
+        for world in &self.worlds {
+            let cloth = &world.solver[world.cloth];
+            let (mesh, points, origin) = (cloth.mesh(), cloth.points(), cloth.origin().as_vec3());
+            let place = |(vertex, &start)| {
+                mesh.particle(vertex).map_or(start, |particle| {
+                    origin + points[particle as usize].truncate()
+                })
+            };
+            out.extend(
+                (0..world.vertices.len() as u32)
+                    .zip(&world.vertices)
+                    .map(place),
+            );
+        }
+    }
+}
+
+impl World {
+    fn new(scene: &Scene, source: &scene::Cloth) -> Result<Self> {
+        let mut cloth = Cloth::new(
+            ClothMesh::new(&source.vertices, &source.triangles)?.into(),
+            Pose::IDENTITY,
+        );
+        cloth.set_fabric(Fabric {
+            density: scene.density,
+            bending: scene.bending,
+            stretch: f32::INFINITY,
+            thickness: scene.thickness,
+            friction: scene.friction,
+            ..Fabric::default()
+        })?;
+        cloth.set_options(ClothOptions {
+            margin: scene.thickness,
+            self_collision: scene.self_collision,
+            ..ClothOptions::default()
+        })?;
+        cloth.set_pins(&source.pins)?;
+
+        let mut solver = Solver::default();
+        solver.set_environment(Environment {
+            gravity: scene.gravity,
+            wind: Vec3::ZERO,
+            air_density: 0.0,
+        })?;
+        let mut colliders = Vec::new();
+        for (shape, pose) in source.colliders.iter().map(placed_shape) {
+            colliders.push((solver.add_collider(Collider::new(shape, pose)?), pose));
+        }
+        Ok(Self {
+            cloth: solver.add_cloth(cloth),
+            solver,
+            sway: source.sway,
+            pins: source
+                .pins
+                .iter()
+                .map(|&pin| (pin, source.vertices[pin as usize]))
+                .collect(),
+            colliders,
+            vertices: source.vertices.clone(),
+        })
+    }
+
+    fn step(&mut self, time: f32, dt: f32) {
+        if let Some(sway) = self.sway {
+            let offset = sway.offset(time).as_dvec3();
+            let cloth = &mut self.solver[self.cloth];
+            for &(pin, start) in &self.pins {
+                // Only a pin on a vertex in no triangle can fail, and that holds nothing.
+                cloth.move_pin(pin, start.as_dvec3() + offset).ok();
+            }
+            for &(id, start) in &self.colliders {
+                let pose = Pose {
+                    translation: start.translation + offset,
+                    ..start
+                };
+                self.solver[id]
+                    .move_to(pose)
+                    .expect("a scene's numbers are finite");
+            }
+        }
+        self.solver.step(dt);
+    }
+}
+
+fn placed_shape(collider: &scene::Collider) -> (Shape, Pose) {
+    match *collider {
+        scene::Collider::Plane { height } => (Shape::Plane, Pose::at(DVec3::Y * f64::from(height))),
+        scene::Collider::Sphere { centre, radius } => {
+            (Shape::Sphere { radius }, Pose::at(centre.as_dvec3()))
+        }
+        scene::Collider::Capsule {
+            ends: [a, b],
+            radius,
+        } => (
+            Shape::Capsule {
+                radius,
+                half_length: a.distance(b) / 2.0,
+            },
+            Pose {
+                translation: a.midpoint(b).as_dvec3(),
+                rotation: Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y)),
+            },
+        ),
+    }
 }

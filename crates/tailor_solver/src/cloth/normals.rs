@@ -1,0 +1,38 @@
+//! Smooth normals, for the air and for drawing.
+
+use glam::Vec4;
+
+use super::Cloth;
+use crate::simd::*;
+
+impl Cloth {
+    /// Each particle's unit normal, on the side that [`ClothMesh::triangles`](crate::ClothMesh::triangles)
+    /// face. It is zero where the cloth has shrunk to a line.
+    pub fn normals(&mut self) -> &[Vec4] {
+        self.update_normals();
+        &each(&self.normals)[..self.mesh.particle_count()]
+    }
+
+    pub(super) fn update_normals(&mut self) {
+        if std::mem::replace(&mut self.normals_are_current, true) {
+            return;
+        }
+        self.normals.fill(Block::default());
+        let (positions, normals) = (each(&self.position), &mut self.normals[..]);
+        kernel!(simd => {
+            for batch in &self.mesh.faces.batches {
+                let a = batch.gather(simd, positions, 0).xyz;
+                let b = batch.gather(simd, positions, 1).xyz;
+                let c = batch.gather(simd, positions, 2).xyz;
+                let weighted = (b - a).cross(c - a);
+                for corner in 0..3 {
+                    batch.accumulate(each_mut(normals), corner, weighted);
+                }
+            }
+            for block in normals {
+                let sum = block.load(simd);
+                block.store(Points { xyz: sum.xyz * sum.xyz.length().recip(), w: sum.w });
+            }
+        });
+    }
+}

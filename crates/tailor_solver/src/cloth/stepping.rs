@@ -1,0 +1,216 @@
+//! A cloth's part in its island's step.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::{Cloth, SPEED_LIMIT};
+use crate::{
+    Bounds, Environment,
+    constraints::{
+        bending::{Hinges, Hold},
+        damping::damp,
+        stretch::Softness,
+        tether::{Slack, Tethers},
+    },
+    island::Step,
+    particles::Particles,
+    simd::*,
+};
+
+/// What stays the same for one cloth through a step.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    /// The cloth's place among the island's particles.
+    pub blocks: Range<usize>,
+    softness: Softness,
+    slack: Slack,
+}
+
+impl Cloth {
+    /// Measures positions from `origin` from now on.
+    pub(crate) fn set_origin(&mut self, origin: DVec3) {
+        let shift = (self.origin - origin).as_vec3();
+        if std::mem::replace(&mut self.origin, origin) != origin {
+            each_mut(&mut self.position)
+                .iter_mut()
+                .for_each(|point| *point += shift.extend(0.0));
+            self.bounds = self.bounds.moved(shift);
+        }
+    }
+
+    /// Resets the cloth if the next `duration` would throw it apart, before it can harm its island.
+    pub(crate) fn check_loads(&mut self, environment: &Environment, duration: f32) {
+        let pin_speed = self
+            .pins
+            .iter()
+            .map(|pin| pin.target.distance(self.world_position(pin.particle)) as f32 / duration);
+        let mut speeds = pin_speed.chain([environment.gravity.length() * duration]);
+        let sound = speeds.all(|speed| speed < SPEED_LIMIT);
+        self.blow_up_unless(sound);
+    }
+
+    /// A box from the origin that holds the cloth and its margin for the next `duration`.
+    pub(crate) fn reach(&self, environment: &Environment, duration: f32) -> Bounds {
+        let pulled = self.pins.iter().map(|pin| {
+            pin.target
+                .distance_squared(self.world_position(pin.particle))
+        });
+        let pulled = pulled.fold(0.0, f64::max).sqrt() as f32;
+        // Cloth can whip well past its present speed, and a stitch can start to pull.
+        let speed = 2.0 * self.top_speed
+            + environment.gravity.length() * duration
+            + environment.wind.length()
+            + 1.0;
+        self.bounds.grown(self.margin() + pulled + speed * duration)
+    }
+
+    pub(crate) fn longest_hold(&self) -> f32 {
+        Hinges::longest_hold(
+            self.fabric.bending,
+            self.fabric.density,
+            self.mesh.spacing(),
+        )
+    }
+
+    /// Hands the cloth's particles to its island, at `blocks`.
+    pub(crate) fn begin_step(
+        &mut self,
+        step: &Step,
+        environment: &Environment,
+        particles: &mut Particles,
+        blocks: Range<usize>,
+    ) -> Plan {
+        if self.lengths.advance(step.duration) {
+            self.stretch
+                .set_lengths(&self.mesh, |edge| self.lengths.current(edge));
+        }
+        for pin in &self.pins {
+            let position = each(&self.position)[pin.particle as usize].truncate();
+            let velocity = ((pin.target - self.origin).as_vec3() - position) / step.frame_left;
+            each_mut(&mut self.velocity)[pin.particle as usize] = velocity.extend(0.0);
+        }
+        if environment.air_density > 0.0 {
+            self.update_normals();
+        }
+        let external = &mut particles.external[blocks.clone()];
+        environment.accelerate(
+            self.fabric.density,
+            step.duration,
+            &self.velocity,
+            &self.normals,
+            external,
+        );
+        particles.position[blocks.clone()].copy_from_slice(&self.position);
+        particles.velocity[blocks.clone()].copy_from_slice(&self.velocity);
+        particles.tension[blocks.clone()].copy_from_slice(&self.tension);
+
+        let tethers = self.tethers.get_or_insert_with(|| {
+            // Shortened edges may be unable to contract, so they must not shorten the tethers.
+            let lengths = self
+                .mesh
+                .edge_lengths()
+                .zip(&self.lengths.target)
+                .map(|(own, &set)| own.max(set));
+            let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
+            Tethers::new(&self.mesh, &Vec::from_iter(lengths), &pins)
+        });
+        let at_end = |pin: u32| {
+            each(&self.position)[pin as usize] + each(&self.velocity)[pin as usize] * step.duration
+        };
+        let weight = self.fabric.density * environment.gravity.length();
+        Plan {
+            blocks,
+            softness: Softness::new(
+                &self.fabric,
+                self.mesh.spacing(),
+                step.planned_substep(),
+                step.substep(),
+            ),
+            slack: tethers.slack(2.0 * weight / self.fabric.stretch, |[a, b]| {
+                at_end(a).distance(at_end(b))
+            }),
+        }
+    }
+
+    pub(crate) fn bend(&self, plan: &Plan, hold: Hold, particles: &mut Particles) {
+        let ahead = each(&particles.previous[plan.blocks.clone()]);
+        let accelerations = each_mut(&mut particles.acceleration[plan.blocks.clone()]);
+        self.mesh.hinges.accelerate(
+            self.options.bending,
+            self.fabric.bending,
+            hold,
+            ahead,
+            accelerations,
+        );
+    }
+
+    pub(crate) fn solve_stretch(&self, plan: &Plan, particles: &mut Particles) {
+        self.stretch.solve(
+            &self.mesh,
+            plan.softness,
+            each_mut(&mut particles.position[plan.blocks.clone()]),
+        );
+    }
+
+    pub(crate) fn solve_tethers(&self, plan: &Plan, particles: &mut Particles) {
+        if let Some(tethers) = &self.tethers {
+            tethers.solve(plan.slack, &mut particles.position[plan.blocks.clone()]);
+        }
+    }
+
+    /// Takes the particles back from the island.
+    pub(crate) fn end_step(&mut self, step: &Step, plan: &Plan, particles: &Particles) {
+        self.position
+            .copy_from_slice(&particles.position[plan.blocks.clone()]);
+        self.velocity
+            .copy_from_slice(&particles.velocity[plan.blocks.clone()]);
+        self.tension
+            .copy_from_slice(&particles.tension[plan.blocks.clone()]);
+        if step.is_last {
+            for pin in &self.pins {
+                each_mut(&mut self.position)[pin.particle as usize] =
+                    (pin.target - self.origin).as_vec3().extend(0.0);
+            }
+        }
+        let strain = self.stretch.measure(
+            &self.mesh,
+            plan.softness,
+            each(&self.position),
+            self.substeps.threshold(),
+        );
+        self.substeps.adapt(strain, step.rate, step.duration);
+        if self.fabric.damping > 0.0 {
+            damp(
+                &self.mesh,
+                self.fabric.damping,
+                step.duration,
+                each_mut(&mut self.velocity),
+            );
+        }
+        let sound = self.measure();
+        self.blow_up_unless(sound);
+    }
+
+    /// Takes note of new positions and velocities, and returns whether they are sound.
+    pub(super) fn measure(&mut self) -> bool {
+        // Spare particles wait at the first one, so that they cannot widen any bounds.
+        let (real, spare) = each_mut(&mut self.position).split_at_mut(self.mesh.particle_count());
+        spare.fill(real[0].with_w(0.0));
+        let (fastest, sum) = kernel!(simd => {
+            let mut low = self.position[0].load(simd).xyz;
+            let mut high = low;
+            let (mut fastest, mut sum) = (Floats::splat(simd, 0.0), Floats::splat(simd, 0.0));
+            for (point, velocity) in self.position.iter().zip(&self.velocity) {
+                let (point, speed) = (point.load(simd).xyz, velocity.load(simd).xyz.length_squared());
+                (low, high, fastest, sum) = (low.min(point), high.max(point), fastest.max(speed), sum + speed);
+            }
+            self.bounds = Bounds { min: low.reduce_min(), max: high.reduce_max() };
+            (fastest.reduce_max(), sum.reduce_sum())
+        });
+        self.top_speed = fastest.sqrt();
+        self.normals_are_current = false;
+        // A maximum can pass over NaN, but a sum cannot.
+        sum.is_finite() && self.top_speed < SPEED_LIMIT
+    }
+}

@@ -1,0 +1,225 @@
+//! Bending, as forces that are held for a few substeps.
+//!
+//! Cloth bends far more easily than it stretches, so bending can take longer steps. A force, unlike
+//! a single sweep of projections, gives the true rigidity whatever the step. It stays stable because
+//! it is taken slightly ahead in time, and no hinge may be stiffer than the step can follow.
+
+use glam::{Vec3, Vec4};
+
+use crate::{
+    BendingModel,
+    batch::Batches,
+    mesh::{
+        topology::{Topology, apex},
+        triangle_area,
+    },
+    simd::*,
+};
+
+/// How far past the middle of its interval the force is taken, as a share of it. This damps.
+const LEAD: f32 = 0.15;
+/// Held forces are stable while (ω · interval)² is below 4 / (1 + 2 · `LEAD`).
+const STABLE: f32 = 2.9;
+/// The hinges that an inner particle of an even mesh is part of.
+const USUAL_HINGES: u32 = 12;
+
+/// Two triangles on one edge, at rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hinge {
+    /// The ends of the edge, then the two far corners.
+    pub corners: [u32; 4],
+    /// Energy is rigidity · `stiffness` · angle² / 2. For a true plate this is |edge|² / area.
+    pub stiffness: f32,
+    /// Sine and cosine of the rest angle.
+    pub angle: [f32; 2],
+    /// The distance between the far corners.
+    pub span: f32,
+}
+
+impl Hinge {
+    fn at_rest(rest: &[Vec3], corners: [u32; 4]) -> Self {
+        let [start, end, left, right] = corners.map(|corner| rest[corner as usize]);
+        let edge = end - start;
+        let left_normal = edge.cross(left - start).normalize_or_zero();
+        let right_normal = (right - start).cross(edge).normalize_or_zero();
+        let [a, b, c, d] = corners;
+        Self {
+            corners,
+            stiffness: edge.length_squared()
+                / (triangle_area(rest, [a, b, c]) + triangle_area(rest, [a, b, d])),
+            angle: [
+                right_normal
+                    .cross(left_normal)
+                    .dot(edge.normalize_or_zero()),
+                left_normal.dot(right_normal),
+            ],
+            span: left.distance(right),
+        }
+    }
+}
+
+/// The interval for which bending forces are held.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hold {
+    pub substeps: u32,
+    duration: f32,
+}
+
+impl Hold {
+    /// As many substeps of length `h` as fit in `longest`, and at least one.
+    pub fn new(longest: f32, h: f32) -> Self {
+        let substeps = ((longest / h) as u32).max(1);
+        Self {
+            substeps,
+            duration: substeps as f32 * h,
+        }
+    }
+
+    /// How far ahead the positions should be that the forces are taken at.
+    pub fn look_ahead(self) -> f32 {
+        self.duration * (0.5 - 0.5 / self.substeps as f32 + LEAD)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Hinges {
+    batches: Batches<4>,
+    /// Stiffness, share of the stability limit, rest sine, rest cosine and span.
+    values: Vec<[Lanes; 5]>,
+}
+
+impl Hinges {
+    pub fn of_surface(rest: &[Vec3], triangles: &[[u32; 3]], topology: &Topology) -> Self {
+        let mut hinges = Vec::with_capacity(topology.edges.len());
+        for (edge, &[a, b]) in topology.edges.iter().enumerate() {
+            for pair in topology.sides(edge).windows(2) {
+                hinges.push(Hinge::at_rest(
+                    rest,
+                    [a, b, apex(triangles, pair[0]), apex(triangles, pair[1])],
+                ));
+            }
+        }
+        Self::new(&hinges, rest.len() as u32)
+    }
+
+    /// `spare` is a particle that never moves, with an index above all of the hinges'.
+    pub fn new(hinges: &[Hinge], spare: u32) -> Self {
+        let corners = Vec::from_iter(hinges.iter().map(|hinge| hinge.corners));
+        let mut counts = vec![0; if hinges.is_empty() { 0 } else { spare as usize }];
+        corners
+            .as_flattened()
+            .iter()
+            .for_each(|&corner| counts[corner as usize] += 1);
+        let batches = Batches::in_order(&corners, spare);
+        let values = batches.lanes(|index| {
+            let Hinge {
+                corners,
+                stiffness,
+                angle: [sine, cosine],
+                span,
+            } = hinges[index];
+            // A particle's hinges share its stability limit (Gershgorin's bound).
+            let sharers = corners.iter().fold(USUAL_HINGES, |most, &corner| {
+                most.max(counts[corner as usize])
+            });
+            [stiffness, STABLE / sharers as f32, sine, cosine, span]
+        });
+        Self {
+            values: values.collect(),
+            batches,
+        }
+    }
+
+    /// The longest hold at which an even mesh keeps its full rigidity, with room for uneven ones.
+    pub fn longest_hold(rigidity: f32, density: f32, spacing: f32) -> f32 {
+        // For one hinge between equilateral triangles, ω² = 64/9 · rigidity / (density · spacing⁴).
+        let omega_squared = 64.0 / 9.0 * rigidity / (density * spacing.powi(4));
+        (0.7 * STABLE / USUAL_HINGES as f32 / omega_squared).sqrt()
+    }
+
+    /// Adds the bending of the shape `positions` to `accelerations`.
+    pub fn accelerate(
+        &self,
+        model: BendingModel,
+        rigidity: f32,
+        hold: Hold,
+        positions: &[Vec4],
+        accelerations: &mut [Vec4],
+    ) {
+        let per_limit = hold.duration.powi(-2);
+        let batches = self.batches.batches.iter().zip(&self.values);
+        match model {
+            BendingModel::Isometric => {
+                kernel!(simd => for (batch, [stiffness, limit, sine, cosine, _]) in batches {
+                    let points = [
+                        batch.gather(simd, positions, 0),
+                        batch.gather(simd, positions, 1),
+                        batch.gather(simd, positions, 2),
+                        batch.gather(simd, positions, 3),
+                    ];
+                    let (angle, gradients) = fold(&points, sine.load(simd), cosine.load(simd));
+                    let mut weight = Floats::splat(simd, TINY);
+                    for corner in 0..4 {
+                        weight = gradients[corner].length_squared().mul_add(points[corner].w, weight);
+                    }
+                    let moment = -angle * (stiffness.load(simd) * rigidity).min(limit.load(simd) * per_limit / weight);
+                    for corner in 0..4 {
+                        batch.accumulate(accelerations, corner, gradients[corner] * (moment * points[corner].w));
+                    }
+                })
+            }
+            BendingModel::Fast => {
+                kernel!(simd => for (batch, [stiffness, limit, _, _, span]) in batches {
+                    let (left, right) = (batch.gather(simd, positions, 2), batch.gather(simd, positions, 3));
+                    let (delta, span) = (right.xyz - left.xyz, span.load(simd));
+                    // A fold of θ shortens the link by span · θ²/8. Moments agree with a plate's at θ = 1.
+                    let spring = stiffness.load(simd) * (32.0 * rigidity) / span.mul_add(span, 1e-12);
+                    let spring = spring.min(limit.load(simd) * per_limit / (left.w + right.w + 1e-12));
+                    let length = delta.length();
+                    let force = delta * (spring * (length - span) / (length + 1e-9));
+                    batch.accumulate(accelerations, 2, force * left.w);
+                    batch.accumulate(accelerations, 3, force * -right.w);
+                })
+            }
+        }
+    }
+}
+
+/// The signed angle from rest, and its gradient at each corner (Bridson et al. 2003).
+#[inline(always)]
+fn fold<S: Simd>(
+    points: &[Points<S>; 4],
+    rest_sine: Floats<S>,
+    rest_cosine: Floats<S>,
+) -> (Floats<S>, [Vectors<S>; 4]) {
+    let start = points[0].xyz;
+    let (edge, left, right) = (
+        points[1].xyz - start,
+        points[2].xyz - start,
+        points[3].xyz - start,
+    );
+    let (left_normal, right_normal) = (edge.cross(left), right.cross(edge));
+    let length = edge.length();
+    let left_scale = (left_normal.length_squared() + 1e-24).recip();
+    let right_scale = (right_normal.length_squared() + 1e-24).recip();
+    let normalise = left_scale.sqrt() * right_scale.sqrt();
+    let sine = left_normal.dot(right) * length * normalise;
+    let cosine = left_normal.dot(right_normal) * normalise;
+    let (sine, cosine) = (
+        sine.mul_sub(rest_cosine, cosine * rest_sine),
+        cosine.mul_add(rest_cosine, sine * rest_sine),
+    );
+    // Snell's x ≈ 3 sin x / (2 + cos x) on the half angle: within 0.3 % up to a right angle.
+    let half_cosine = cosine.mul_add(0.5, 0.5).max(1e-4).sqrt();
+    let angle = sine * 3.0 / (half_cosine * (half_cosine + 2.0));
+
+    let at_left = left_normal * (length * left_scale);
+    let at_right = right_normal * (length * right_scale);
+    let per_length = -(length * length).recip();
+    let at_end = (at_left * (left.dot(edge) * per_length))
+        .add_scaled(at_right, right.dot(edge) * per_length);
+    (
+        angle,
+        [-(at_left + at_right + at_end), at_end, at_left, at_right],
+    )
+}

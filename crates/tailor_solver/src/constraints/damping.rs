@@ -1,0 +1,34 @@
+//! Internal damping: a viscosity that evens out the velocities of neighbours, and so keeps momentum.
+
+use glam::Vec4;
+
+use crate::{ClothMesh, simd::*};
+
+/// The viscosity at a damping of 1, in m²/s. A ripple of wave number k decays at viscosity · k².
+const FULL_VISCOSITY: f32 = 0.02;
+
+pub(crate) fn damp(mesh: &ClothMesh, damping: f32, duration: f32, velocities: &mut [Vec4]) {
+    // On an even mesh, blending each side of a triangle of area A by β is a viscosity of 2√3·β·A/dt.
+    let blended_area = damping * FULL_VISCOSITY * duration / 12f32.sqrt();
+    kernel!(simd => {
+        for (batch, inverse_area) in mesh.faces.batches.iter().zip(&mesh.inverse_face_areas) {
+            let mut a = batch.gather(simd, velocities, 0);
+            let mut b = batch.gather(simd, velocities, 1);
+            let mut c = batch.gather(simd, velocities, 2);
+            let share = (inverse_area.load(simd) * blended_area).min(1.0);
+            blend(&mut a, &mut b, share);
+            blend(&mut b, &mut c, share);
+            blend(&mut c, &mut a, share);
+            batch.scatter(velocities, 0, a);
+            batch.scatter(velocities, 1, b);
+            batch.scatter(velocities, 2, c);
+        }
+    });
+}
+
+#[inline(always)]
+fn blend<S: Simd>(a: &mut Points<S>, b: &mut Points<S>, share: Floats<S>) {
+    let (difference, impulse) = (b.xyz - a.xyz, share / (a.w + b.w + TINY));
+    a.xyz = a.xyz.add_scaled(difference, impulse * a.w);
+    b.xyz = b.xyz.add_scaled(difference, -impulse * b.w);
+}

@@ -1,0 +1,108 @@
+//! Distances over the surface from each particle to its nearest pins.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use crate::ClothMesh;
+
+pub(super) const NEAREST: usize = 2;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Route {
+    pub pin: u32,
+    /// Infinite where there is no route.
+    pub distance: f32,
+}
+
+/// Dijkstra's search, with paths that also cut straight across triangles. Along edges alone they
+/// would be up to 41 % too long on a grid.
+pub(super) fn nearest_pins(
+    mesh: &ClothMesh,
+    lengths: &[f32],
+    pins: impl Iterator<Item = u32>,
+) -> Vec<[Route; NEAREST]> {
+    let mut corners = Vec::from_iter(0..3 * mesh.triangles.len() as u32);
+    let particle_at = |corner: u32| mesh.triangles.as_flattened()[corner as usize];
+    corners.sort_unstable_by_key(|&corner| (particle_at(corner), corner));
+    let fans = Vec::from_iter(corners.chunk_by(|&a, &b| particle_at(a) == particle_at(b)));
+
+    let mut search = Search {
+        routes: vec![
+            [Route {
+                pin: u32::MAX,
+                distance: f32::INFINITY
+            }; NEAREST];
+            mesh.rest.len()
+        ],
+        queue: BinaryHeap::new(),
+    };
+    pins.for_each(|pin| search.offer(pin, pin, 0.0));
+    while let Some(Reverse((bits, particle, pin))) = search.queue.pop() {
+        let distance = f32::from_bits(bits);
+        if search.distance(particle, pin) != Some(distance) {
+            continue;
+        }
+        for &corner in fans[particle as usize] {
+            let (face, k) = (corner as usize / 3, corner as usize % 3);
+            let [next, last] = [1, 2].map(|turn| mesh.triangles[face][(k + turn) % 3]);
+            let [to_next, across, to_last] = [0, 1, 2]
+                .map(|turn| lengths[mesh.topology.triangle_edges[face][(k + turn) % 3] as usize]);
+            for (target, to_target, other, to_other) in [
+                (next, to_next, last, to_last),
+                (last, to_last, next, to_next),
+            ] {
+                let straight = search
+                    .distance(other, pin)
+                    .and_then(|beside| unfold(to_other, [distance, beside], [to_target, across]));
+                search.offer(target, pin, straight.unwrap_or(distance + to_target));
+            }
+        }
+    }
+    search.routes
+}
+
+struct Search {
+    /// Nearest first.
+    routes: Vec<[Route; NEAREST]>,
+    /// Distance as bits, particle and pin.
+    queue: BinaryHeap<Reverse<(u32, u32, u32)>>,
+}
+
+impl Search {
+    fn distance(&self, particle: u32, pin: u32) -> Option<f32> {
+        self.routes[particle as usize]
+            .iter()
+            .find(|route| route.pin == pin)
+            .map(|route| route.distance)
+    }
+
+    fn offer(&mut self, particle: u32, pin: u32, distance: f32) {
+        let routes = &mut self.routes[particle as usize];
+        let slot = routes
+            .iter()
+            .position(|route| route.pin == pin)
+            .unwrap_or(NEAREST - 1);
+        if distance < routes[slot].distance * 0.9999 {
+            routes[slot] = Route { pin, distance };
+            routes.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+            self.queue
+                .push(Reverse((distance.to_bits(), particle, pin)));
+        }
+    }
+}
+
+/// Lays a source and a target on either side of an edge, each at the given distances from its two
+/// ends. Returns their distance if the line between them crosses the edge.
+fn unfold(edge: f32, source: [f32; 2], target: [f32; 2]) -> Option<f32> {
+    let edge = f64::from(edge);
+    let place = |distances: [f32; 2]| {
+        let [first, second] = distances.map(f64::from);
+        let along = (edge * edge + (first - second) * (first + second)) / (2.0 * edge);
+        (along, (first * first - along * along).sqrt())
+    };
+    let ((source_x, source_y), (target_x, target_y)) = (place(source), place(target));
+    let (run, rise) = (target_x - source_x, target_y + source_y);
+    // Distances that form no triangle give NaN, which fails this test.
+    (0.0..=edge)
+        .contains(&(source_x + run * source_y / rise))
+        .then(|| (run * run + rise * rise).sqrt() as f32)
+}

@@ -1,0 +1,8 @@
+//! What holds cloth in shape and in place.
+
+pub(crate) mod bending;
+pub(crate) mod damping;
+mod geodesic;
+pub(crate) mod stitch;
+pub(crate) mod stretch;
+pub(crate) mod tether;

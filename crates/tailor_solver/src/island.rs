@@ -1,0 +1,262 @@
+//! Steps a group of cloths that are sewn together or may touch.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use crate::{
+    BendingModel, Cloth, ClothId, Environment,
+    cloth::Plan,
+    collider::{NearbyColliders, Substep},
+    constraints::{bending::Hold, stitch::Seams},
+    particles::Particles,
+    simd::*,
+    solver::Colliders,
+    substeps::NOMINAL_STEP,
+};
+
+/// Longer frames are split into equal steps.
+const LONGEST_STEP: f32 = 1.0 / 50.0;
+/// The origin is moved to the cloth once that is this many metres away, or its own size.
+const ORIGIN_DRIFT: f32 = 1.0;
+
+/// One step of a frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub duration: f32,
+    /// Substeps in a nominal step.
+    pub rate: u32,
+    /// The time to the end of the frame, as the step begins.
+    pub frame_left: f32,
+    pub is_last: bool,
+}
+
+impl Step {
+    pub fn planned_substep(&self) -> f32 {
+        NOMINAL_STEP / self.rate as f32
+    }
+
+    /// A little leeway keeps the count steady when frame times waver round the nominal one.
+    fn substeps(&self) -> u32 {
+        ((0.97 * self.duration / self.planned_substep()).ceil() as u32).max(1)
+    }
+
+    pub fn substep(&self) -> f32 {
+        self.duration / self.substeps() as f32
+    }
+}
+
+/// A cloth in an island.
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub id: ClothId,
+    pub cloth: Cloth,
+    first_block: usize,
+    /// The cloth's count of restarts when its stitches were last checked.
+    restarts: u32,
+    /// The colliders that it can touch in this frame.
+    colliders: NearbyColliders,
+}
+
+impl Member {
+    pub fn new(id: ClothId, cloth: Cloth) -> Self {
+        Self {
+            id,
+            restarts: cloth.restarts,
+            cloth,
+            first_block: 0,
+            colliders: NearbyColliders::default(),
+        }
+    }
+
+    /// Its place among the island's particles.
+    pub fn blocks(&self) -> Range<usize> {
+        self.first_block..self.first_block + self.cloth.mesh().block_count()
+    }
+
+    pub fn first_particle(&self) -> u32 {
+        (self.first_block * LANES) as u32
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Island {
+    /// Sorted by id.
+    pub members: Vec<Member>,
+    pub seams: Seams,
+    origin: DVec3,
+    particles: Particles,
+    plans: Vec<Plan>,
+}
+
+impl Island {
+    /// To be called when the members or the stitches have changed.
+    pub fn rebuild(&mut self) {
+        let mut blocks = 0;
+        for member in &mut self.members {
+            member.first_block = blocks;
+            blocks = member.blocks().end;
+        }
+        self.particles.resize(blocks);
+        self.seams.rebuild(&self.members);
+    }
+
+    /// Finds the colliders that each cloth can reach in a frame of `duration`.
+    pub fn find_colliders(
+        &mut self,
+        environment: &Environment,
+        colliders: &Colliders,
+        duration: f32,
+    ) {
+        for member in &mut self.members {
+            member
+                .colliders
+                .find(&member.cloth, environment, colliders, duration);
+        }
+    }
+
+    fn solve(&mut self, environment: &Environment, colliders: &Colliders, frame: f32) {
+        let steps = (frame / LONGEST_STEP).ceil() as u32;
+        for index in 0..steps {
+            self.refresh();
+            let duration = frame / steps as f32;
+            let step = Step {
+                duration,
+                rate: self
+                    .members
+                    .iter()
+                    .map(|member| member.cloth.substeps())
+                    .max()
+                    .unwrap_or(1),
+                frame_left: (steps - index) as f32 * duration,
+                is_last: index + 1 == steps,
+            };
+            self.begin(&step, environment);
+            let substeps = step.substeps();
+            let longest = self.members.iter().fold(NOMINAL_STEP, |longest, member| {
+                longest.min(member.cloth.longest_hold())
+            });
+            let hold = Hold::new(longest * 1.001, step.planned_substep());
+            for substep in 0..substeps {
+                if substep % hold.substeps == 0 {
+                    self.bend(hold);
+                }
+                let fraction =
+                    |substep: u32| (index * substeps + substep) as f32 / (steps * substeps) as f32;
+                self.substep(
+                    step.substep(),
+                    colliders,
+                    [fraction(substep), fraction(substep + 1)],
+                );
+            }
+            for (member, plan) in self.members.iter_mut().zip(&self.plans) {
+                member.cloth.end_step(&step, plan, &self.particles);
+            }
+        }
+    }
+
+    /// Catches up with stitches that closed, cloths that were reset and cloth that travelled.
+    fn refresh(&mut self) {
+        let mut stale = self.seams.is_stale();
+        for member in &mut self.members {
+            if std::mem::replace(&mut member.restarts, member.cloth.restarts)
+                != member.cloth.restarts
+            {
+                self.seams.reopen(member.id);
+                stale = true;
+            }
+        }
+        if stale {
+            self.seams.rebuild(&self.members);
+        }
+        let Some(Member { cloth: leader, .. }) = self.members.first() else {
+            return;
+        };
+        let (center, size) = (leader.bounds().center(), leader.bounds().size());
+        self.origin = leader.origin();
+        if center.abs().max_element() > size.max_element().max(ORIGIN_DRIFT) {
+            self.origin += center.round().as_dvec3();
+        }
+        self.members
+            .iter_mut()
+            .for_each(|member| member.cloth.set_origin(self.origin));
+    }
+
+    fn begin(&mut self, step: &Step, environment: &Environment) {
+        self.plans.clear();
+        for member in &mut self.members {
+            let blocks = member.blocks();
+            self.plans.push(member.cloth.begin_step(
+                step,
+                environment,
+                &mut self.particles,
+                blocks,
+            ));
+        }
+    }
+
+    fn bend(&mut self, hold: Hold) {
+        let particles = &mut self.particles;
+        particles.look_ahead(hold.look_ahead());
+        for (member, plan) in self.members.iter().zip(&self.plans) {
+            member.cloth.bend(plan, hold, particles);
+        }
+        let (ahead, accelerations) = (
+            each(&particles.previous),
+            each_mut(&mut particles.acceleration),
+        );
+        self.seams
+            .hinges
+            .accelerate(BendingModel::Isometric, 1.0, hold, ahead, accelerations);
+    }
+
+    /// Later constraints win over earlier ones. `span` is the substep as fractions of the frame.
+    fn substep(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
+        let (particles, members) = (&mut self.particles, self.members.iter().zip(&self.plans));
+        particles.advance(h);
+        members
+            .clone()
+            .for_each(|(member, plan)| member.cloth.solve_stretch(plan, particles));
+        particles.remember_tension(h);
+        members
+            .clone()
+            .for_each(|(member, plan)| member.cloth.solve_tethers(plan, particles));
+        self.seams.solve(h, each_mut(&mut particles.position));
+        for member in &mut self.members {
+            let (previous, positions) = (
+                &mut particles.previous[member.blocks()],
+                &mut particles.position[member.blocks()],
+            );
+            member.colliders.solve(
+                &member.cloth,
+                colliders,
+                Substep {
+                    h,
+                    span,
+                    origin: self.origin,
+                },
+                previous,
+                positions,
+            );
+        }
+        particles.update_velocities(h);
+    }
+}
+
+/// One island's share of a frame. Jobs can run in any order and on any threads, with the same result.
+#[derive(Debug)]
+#[must_use = "the island only moves if its job is solved"]
+pub struct IslandJob<'a> {
+    pub(crate) island: &'a mut Island,
+    pub(crate) environment: &'a Environment,
+    pub(crate) colliders: &'a Colliders,
+    pub(crate) duration: f32,
+}
+
+impl IslandJob<'_> {
+    /// Moves the island's cloths through the frame.
+    pub fn solve(self) {
+        self.island
+            .solve(self.environment, self.colliders, self.duration);
+    }
+}

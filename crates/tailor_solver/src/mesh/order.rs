@@ -1,0 +1,23 @@
+//! Orders particles so that neighbours in space are neighbours in memory.
+
+use glam::Vec3;
+
+use crate::{Bounds, simd::LANES};
+
+/// Sorts `vertices` by halving space, so that each run of sixteen is a compact patch.
+pub(super) fn sort_spatially(vertices: &mut [u32], positions: &[Vec3]) {
+    if vertices.len() <= LANES {
+        return;
+    }
+    let axis = Bounds::of(vertices.iter().map(|&v| positions[v as usize]))
+        .size()
+        .max_position();
+    let middle = vertices.len().div_ceil(LANES) / 2 * LANES;
+    let along = |vertex: u32| positions[vertex as usize][axis];
+    vertices.select_nth_unstable_by(middle, |&a, &b| {
+        along(a).total_cmp(&along(b)).then(a.cmp(&b))
+    });
+    let (low, high) = vertices.split_at_mut(middle);
+    sort_spatially(low, positions);
+    sort_spatially(high, positions);
+}

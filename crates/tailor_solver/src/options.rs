@@ -1,0 +1,95 @@
+//! How a cloth is simulated, as opposed to what it is made of.
+
+use crate::ValueError;
+
+/// How a cloth is simulated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClothOptions {
+    /// How much unwanted stretch is traded for speed.
+    pub quality: Quality,
+    /// How the cloth resists folding.
+    pub bending: BendingModel,
+    /// The distance kept from colliders and from cloth, in metres.
+    pub margin: f32,
+    /// Whether the cloth collides with itself.
+    pub self_collision: bool,
+    /// Which colliders and other cloths it meets.
+    pub groups: CollisionGroups,
+}
+
+impl ClothOptions {
+    /// The defaults, usable in constants.
+    pub const DEFAULT: Self = Self {
+        quality: Quality::Medium,
+        bending: BendingModel::Isometric,
+        margin: 0.005,
+        self_collision: true,
+        groups: CollisionGroups::ALL,
+    };
+
+    pub(crate) fn check(&self) -> Result<(), ValueError> {
+        if let Quality::Substeps(count) = self.quality {
+            ValueError::check("the number of substeps", count as f32, 1.0..=10_000.0)?;
+        }
+        ValueError::check("the contact margin", self.margin, 0.0..=10.0)
+    }
+}
+
+impl Default for ClothOptions {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// How much cloth may stretch beyond what its fabric would. The solver takes the substeps that this
+/// needs under the present load.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Quality {
+    /// About 2 % on average.
+    Low,
+    /// Under 1 % on average, and under 5 % in 99 of 100 edges.
+    #[default]
+    Medium,
+    /// About 0.25 % on average.
+    High,
+    /// This many substeps in each 1/60 s, whatever the load.
+    Substeps(u32),
+}
+
+/// How cloth resists folding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BendingModel {
+    /// A spring across each edge. Cheaper, but soft in gentle curves, and it cannot tell a fold
+    /// from its mirror image.
+    Fast,
+    /// The fabric's true rigidity at any resolution, about each edge's own signed rest angle.
+    #[default]
+    Isometric,
+}
+
+/// Two things collide if each is a member of a group that the other's filter lets through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CollisionGroups {
+    /// One bit for each group that this belongs to.
+    pub memberships: u32,
+    /// One bit for each group that this collides with.
+    pub filter: u32,
+}
+
+impl CollisionGroups {
+    /// In every group, and colliding with all of them.
+    pub const ALL: Self = Self {
+        memberships: u32::MAX,
+        filter: u32::MAX,
+    };
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.memberships & other.filter != 0 && other.memberships & self.filter != 0
+    }
+}
+
+impl Default for CollisionGroups {
+    fn default() -> Self {
+        Self::ALL
+    }
+}

@@ -1,0 +1,115 @@
+//! The particles of one island, and their integration through a substep.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::f32x4;
+
+use crate::simd::*;
+
+/// Share of the last substep's stretch correction that the next one starts with. It multiplies
+/// stiffness by 1 / (1 − share). At one half, its lag cancels the integrator's damping, and above
+/// that slow waves grow.
+const WARM_START: f32 = 0.4;
+
+/// The working state of an island's cloths, end to end, relative to the island's origin.
+#[derive(Debug, Default)]
+pub(crate) struct Particles {
+    /// With the inverse mass as `w`, which is zero for pinned and spare particles.
+    pub position: Vec<Block>,
+    /// The position as the substep began. Moving it together with `position` adds no velocity.
+    pub previous: Vec<Block>,
+    /// With the inverse mass as `w`.
+    pub velocity: Vec<Block>,
+    /// What the stretch constraints did in the last substep, as an acceleration.
+    pub tension: Vec<Block>,
+    /// Gravity and air, held for a step.
+    pub external: Vec<Block>,
+    /// `external` plus bending, held for a few substeps.
+    pub acceleration: Vec<Block>,
+}
+
+fn rows(blocks: &[Block]) -> std::slice::Iter<'_, Lanes> {
+    cast_slice(blocks).iter()
+}
+
+fn rows_mut(blocks: &mut [Block]) -> std::slice::IterMut<'_, Lanes> {
+    cast_slice_mut(blocks).iter_mut()
+}
+
+/// Scales x, y and z of a row's four particles, and clears their `w`.
+#[inline(always)]
+fn spatial<S: Simd>(simd: S, scale: f32) -> Floats<S> {
+    Floats::block_splat(f32x4::load_array(simd, [scale, scale, scale, 0.0]))
+}
+
+impl Particles {
+    pub fn resize(&mut self, blocks: usize) {
+        let Self {
+            position,
+            previous,
+            velocity,
+            tension,
+            external,
+            acceleration,
+        } = self;
+        for buffer in [
+            position,
+            previous,
+            velocity,
+            tension,
+            external,
+            acceleration,
+        ] {
+            buffer.resize(blocks, Block::default());
+        }
+    }
+
+    /// Starts `acceleration` afresh, and puts in `previous` where the particles will be in `time`.
+    pub fn look_ahead(&mut self, time: f32) {
+        self.acceleration.copy_from_slice(&self.external);
+        kernel!(simd => {
+            let time = spatial(simd, time);
+            for ((ahead, x), v) in rows_mut(&mut self.previous).zip(rows(&self.position)).zip(rows(&self.velocity)) {
+                ahead.store(v.load(simd).mul_add(time, x.load(simd)));
+            }
+        });
+    }
+
+    /// Moves the particles freely through a substep of length `h`.
+    pub fn advance(&mut self, h: f32) {
+        std::mem::swap(&mut self.position, &mut self.previous);
+        kernel!(simd => {
+            let (step, warm) = (spatial(simd, h), spatial(simd, WARM_START * h * h));
+            let outputs = rows_mut(&mut self.position).zip(rows_mut(&mut self.velocity));
+            let inputs = rows(&self.previous).zip(rows(&self.acceleration)).zip(rows(&self.tension));
+            for ((x, v), ((start, a), tension)) in outputs.zip(inputs) {
+                let velocity = a.load(simd).mul_add(step, v.load(simd));
+                v.store(velocity);
+                x.store(tension.load(simd).mul_add(warm, velocity.mul_add(step, start.load(simd))));
+            }
+        });
+    }
+
+    /// Notes what has been corrected so far, for the next substep to start from.
+    pub fn remember_tension(&mut self, h: f32) {
+        kernel!(simd => {
+            let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / (h * h)));
+            let inputs = rows(&self.position).zip(rows(&self.previous)).zip(rows(&self.velocity));
+            for (tension, ((x, start), v)) in rows_mut(&mut self.tension).zip(inputs) {
+                tension.store((x.load(simd) - v.load(simd).mul_add(step, start.load(simd))) * scale);
+            }
+        });
+    }
+
+    /// Adds the substep's corrections to the velocities. Unlike a difference of positions, this
+    /// leaves free flight without rounding error.
+    pub fn update_velocities(&mut self, h: f32) {
+        kernel!(simd => {
+            let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / h));
+            for ((v, x), start) in rows_mut(&mut self.velocity).zip(rows(&self.position)).zip(rows(&self.previous)) {
+                let velocity = v.load(simd);
+                let correction = x.load(simd) - velocity.mul_add(step, start.load(simd));
+                v.store(correction.mul_add(scale, velocity));
+            }
+        });
+    }
+}

@@ -1,0 +1,267 @@
+//! Sixteen-lane vector maths. Kernels are generic over [`Simd`], and [`kernel!`] runs them with the
+//! best instruction set of the CPU. All that a kernel calls must be `#[inline(always)]`, or it is
+//! compiled for the baseline CPU.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use bytemuck::{Pod, Zeroable};
+pub(crate) use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
+use glam::{Mat3, Vec3, Vec4};
+
+pub(crate) const LANES: usize = 16;
+
+/// Added to divisors that can be zero.
+pub(crate) const TINY: f32 = 1e-30;
+
+pub(crate) type Floats<S> = f32x16<S>;
+pub(crate) type Mask<S> = mask32x16<S>;
+
+/// `kernel!(simd => work(simd))` runs `work` with the CPU's best instruction set.
+macro_rules! kernel {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
+    };
+}
+pub(crate) use kernel;
+
+/// One stored value for each lane.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Floats<S> {
+        Floats::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, values: Floats<S>) {
+        values.store_array(&mut self.0);
+    }
+}
+
+/// Sixteen particles in a row, each as x, y, z and a fourth value.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Block([Lanes; 4]);
+
+impl Block {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Points<S> {
+        let [a, b, c, d] = &self.0;
+        Points::from_rows([a.load(simd), b.load(simd), c.load(simd), d.load(simd)])
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, points: Points<S>) {
+        for (stored, row) in self.0.iter_mut().zip(points.into_rows()) {
+            stored.store(row);
+        }
+    }
+}
+
+/// The particles of `blocks`, one by one.
+#[inline(always)]
+pub(crate) fn each(blocks: &[Block]) -> &[Vec4] {
+    bytemuck::cast_slice(blocks)
+}
+
+/// The particles of `blocks`, one by one.
+#[inline(always)]
+pub(crate) fn each_mut(blocks: &mut [Block]) -> &mut [Vec4] {
+    bytemuck::cast_slice_mut(blocks)
+}
+
+/// Sixteen particles in registers. For positions and velocities, `w` is the inverse mass.
+#[derive(Clone, Copy)]
+pub(crate) struct Points<S: Simd> {
+    pub xyz: Vectors<S>,
+    pub w: Floats<S>,
+}
+
+impl<S: Simd> Points<S> {
+    /// Transposes four rows of four particles each.
+    #[inline(always)]
+    pub fn from_rows([a, b, c, d]: [Floats<S>; 4]) -> Self {
+        let (xz_low, yw_low) = a.deinterleave(b);
+        let (xz_high, yw_high) = c.deinterleave(d);
+        let (x, z) = xz_low.deinterleave(xz_high);
+        let (y, w) = yw_low.deinterleave(yw_high);
+        Self {
+            xyz: Vectors { x, y, z },
+            w,
+        }
+    }
+
+    #[inline(always)]
+    pub fn into_rows(self) -> [Floats<S>; 4] {
+        let (xz_low, xz_high) = self.xyz.x.interleave(self.xyz.z);
+        let (yw_low, yw_high) = self.xyz.y.interleave(self.w);
+        let (a, b) = xz_low.interleave(yw_low);
+        let (c, d) = xz_high.interleave(yw_high);
+        [a, b, c, d]
+    }
+}
+
+/// Sixteen 3D vectors.
+#[derive(Clone, Copy)]
+pub(crate) struct Vectors<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    pub z: Floats<S>,
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, vector: Vec3) -> Self {
+        Self {
+            x: Floats::splat(simd, vector.x),
+            y: Floats::splat(simd, vector.y),
+            z: Floats::splat(simd, vector.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<S> {
+        self.z
+            .mul_add(other.z, self.y.mul_add(other.y, self.x * other.x))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y.mul_sub(other.z, self.z * other.y),
+            y: self.z.mul_sub(other.x, self.x * other.z),
+            z: self.x.mul_sub(other.y, self.y * other.x),
+        }
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> Floats<S> {
+        self.dot(self)
+    }
+
+    /// Never zero, so it is safe to divide by.
+    #[inline(always)]
+    pub fn length(self) -> Floats<S> {
+        (self.length_squared() + TINY).sqrt()
+    }
+
+    /// `self + direction * scale`.
+    #[inline(always)]
+    pub fn add_scaled(self, direction: Self, scale: Floats<S>) -> Self {
+        Self {
+            x: direction.x.mul_add(scale, self.x),
+            y: direction.y.mul_add(scale, self.y),
+            z: direction.z.mul_add(scale, self.z),
+        }
+    }
+
+    /// `matrix * self`.
+    #[inline(always)]
+    pub fn transformed(self, matrix: &Mat3) -> Self {
+        let simd = self.x.simd;
+        (Self::splat(simd, matrix.x_axis) * self.x)
+            .add_scaled(Self::splat(simd, matrix.y_axis), self.y)
+            .add_scaled(Self::splat(simd, matrix.z_axis), self.z)
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self {
+            x: self.x.min(other.x),
+            y: self.y.min(other.y),
+            z: self.z.min(other.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            x: self.x.max(other.x),
+            y: self.y.max(other.y),
+            z: self.z.max(other.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn reduce_min(self) -> Vec3 {
+        Vec3::new(
+            self.x.reduce_min(),
+            self.y.reduce_min(),
+            self.z.reduce_min(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn reduce_max(self) -> Vec3 {
+        Vec3::new(
+            self.x.reduce_max(),
+            self.y.reduce_max(),
+            self.z.reduce_max(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<S>, if_true: Self, if_false: Self) -> Self {
+        Self {
+            x: mask.select(if_true.x, if_false.x),
+            y: mask.select(if_true.y, if_false.y),
+            z: mask.select(if_true.z, if_false.z),
+        }
+    }
+}
+
+impl<S: Simd> Add for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+            z: self.z + other.z,
+        }
+    }
+}
+
+impl<S: Simd> Sub for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+            z: self.z - other.z,
+        }
+    }
+}
+
+impl<S: Simd> Neg for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self {
+            x: -self.x,
+            y: -self.y,
+            z: -self.z,
+        }
+    }
+}
+
+impl<S: Simd> Mul<Floats<S>> for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, scale: Floats<S>) -> Self {
+        Self {
+            x: self.x * scale,
+            y: self.y * scale,
+            z: self.z * scale,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The world of cloths, colliders and stitches.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use slotmap::{SlotMap, new_key_type};
+
+use crate::{
+    Cloth, Collider, Environment, IslandJob, Stitch, StitchEnd, StitchError, ValueError,
+    grouping::Islands,
+};
+
+new_key_type! {
+    /// A cloth in a [`Solver`].
+    pub struct ClothId;
+    /// A collider in a [`Solver`].
+    pub struct ColliderId;
+}
+
+pub(crate) type Colliders = SlotMap<ColliderId, Collider>;
+
+/// Steps cloths, colliders and stitches together.
+///
+/// Index it with an id to reach a cloth or a collider. That panics if it has been removed.
+#[derive(Debug, Default)]
+pub struct Solver {
+    environment: Environment,
+    islands: Islands,
+    colliders: Colliders,
+    /// The length of the frame that has been predicted, or zero.
+    duration: f32,
+}
+
+impl Solver {
+    /// The most time that one frame simulates, in seconds. Longer frames run in slow motion, so a
+    /// hitch cannot cause a longer one.
+    pub const LONGEST_FRAME: f32 = 0.1;
+    /// Frames shorter than this, in seconds, are too short for `f32` to see any force act, and do
+    /// nothing.
+    pub const SHORTEST_FRAME: f32 = 1e-4;
+
+    /// Gravity and air.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// Changes gravity and air.
+    pub fn set_environment(&mut self, environment: Environment) -> Result<(), ValueError> {
+        environment.check()?;
+        self.environment = environment;
+        Ok(())
+    }
+
+    /// Adds a cloth.
+    pub fn add_cloth(&mut self, cloth: Cloth) -> ClothId {
+        self.islands.add(cloth)
+    }
+
+    /// Takes a cloth out, and its stitches with it.
+    pub fn remove_cloth(&mut self, id: ClothId) -> Option<Cloth> {
+        self.islands.remove(id)
+    }
+
+    /// A cloth, unless it has been removed.
+    pub fn cloth(&self, id: ClothId) -> Option<&Cloth> {
+        self.islands.get(id)
+    }
+
+    /// All cloths, in no particular order.
+    pub fn cloths_mut(&mut self) -> impl Iterator<Item = (ClothId, &mut Cloth)> {
+        self.islands
+            .members_mut()
+            .map(|member| (member.id, &mut member.cloth))
+    }
+
+    /// Adds a collider.
+    pub fn add_collider(&mut self, collider: Collider) -> ColliderId {
+        self.colliders.insert(collider)
+    }
+
+    /// Takes a collider out.
+    pub fn remove_collider(&mut self, id: ColliderId) -> Option<Collider> {
+        self.colliders.remove(id)
+    }
+
+    /// All colliders, in no particular order.
+    pub fn colliders(&self) -> impl Iterator<Item = (ColliderId, &Collider)> {
+        self.colliders.iter()
+    }
+
+    /// Replaces all stitches. Those already there stay as closed as they are, repeats count once, and
+    /// a stitch along an edge gives that edge a rest length of zero.
+    ///
+    /// Returns the index and the fault of each stitch that was left out.
+    pub fn set_stitches(&mut self, stitches: &[Stitch]) -> Vec<(usize, StitchError)> {
+        let mut errors = Vec::new();
+        let mut threads = FxHashSet::default();
+        let mut sewn_edges = FxHashMap::<ClothId, Vec<u32>>::default();
+        for (index, &stitch) in stitches.iter().enumerate() {
+            match self.particles_of(stitch) {
+                Err(error) => errors.push((index, error)),
+                // Copies of one vertex are together already.
+                Ok([a, b]) if a == b || !threads.insert([a, b]) => {}
+                Ok([(cloth, a), (other, b)]) => {
+                    let edge =
+                        (cloth == other).then(|| self[cloth].mesh().topology.find_edge(a, b));
+                    sewn_edges
+                        .entry(cloth)
+                        .or_default()
+                        .extend(edge.flatten().map(|edge| edge as u32));
+                }
+            }
+        }
+        for (id, cloth) in self.cloths_mut() {
+            cloth.set_sewn_edges(sewn_edges.remove(&id).unwrap_or_default());
+        }
+        self.islands.set_threads(threads.into_iter());
+        errors
+    }
+
+    fn particles_of(&self, [a, b]: Stitch) -> Result<[(ClothId, u32); 2], StitchError> {
+        let particle = |end: StitchEnd| -> Result<_, StitchError> {
+            Ok((
+                end.cloth,
+                self.cloth(end.cloth)
+                    .ok_or(StitchError::NoCloth)?
+                    .mesh()
+                    .particle(end.vertex)?,
+            ))
+        };
+        let (first, second) = (particle(a)?, particle(b)?);
+        if a == b {
+            Err(StitchError::SameVertex)
+        } else {
+            Ok([first.min(second), first.max(second)])
+        }
+    }
+
+    /// Simulates a frame of `duration` seconds on this thread. Pins and colliders travel to where
+    /// they were last sent.
+    pub fn step(&mut self, duration: f32) {
+        self.predict(duration);
+        self.solve_with(|jobs| jobs.for_each(IslandJob::solve));
+    }
+
+    /// The first half of [`step`](Self::step): finds what can touch what in the frame.
+    pub fn predict(&mut self, duration: f32) {
+        self.duration = if duration >= Self::SHORTEST_FRAME {
+            duration.min(Self::LONGEST_FRAME)
+        } else {
+            0.0
+        };
+        if self.duration == 0.0 {
+            return;
+        }
+        for member in self.islands.members_mut() {
+            member.cloth.check_loads(&self.environment, self.duration);
+        }
+        self.islands.regroup();
+        for island in &mut self.islands.islands {
+            island.find_colliders(&self.environment, &self.colliders, self.duration);
+        }
+    }
+
+    /// The second half of [`step`](Self::step). `run` must solve every job, on any threads it likes.
+    pub fn solve_with(
+        &mut self,
+        run: impl for<'b> FnOnce(&mut dyn ExactSizeIterator<Item = IslandJob<'b>>),
+    ) {
+        let duration = std::mem::take(&mut self.duration);
+        if duration == 0.0 {
+            return;
+        }
+        let (environment, colliders) = (&self.environment, &self.colliders);
+        run(
+            &mut self.islands.islands.iter_mut().map(|island| IslandJob {
+                island,
+                environment,
+                colliders,
+                duration,
+            }),
+        );
+        self.colliders.values_mut().for_each(Collider::arrive);
+    }
+}
+
+impl Index<ClothId> for Solver {
+    type Output = Cloth;
+
+    fn index(&self, id: ClothId) -> &Cloth {
+        self.cloth(id).expect("the cloth has been removed")
+    }
+}
+
+impl IndexMut<ClothId> for Solver {
+    fn index_mut(&mut self, id: ClothId) -> &mut Cloth {
+        self.islands
+            .get_mut(id)
+            .expect("the cloth has been removed")
+    }
+}
+
+impl Index<ColliderId> for Solver {
+    type Output = Collider;
+
+    fn index(&self, id: ColliderId) -> &Collider {
+        &self.colliders[id]
+    }
+}
+
+impl IndexMut<ColliderId> for Solver {
+    fn index_mut(&mut self, id: ColliderId) -> &mut Collider {
+        &mut self.colliders[id]
+    }
+}

@@ -1,0 +1,87 @@
+//! Chooses the number of substeps from the mesh's resolution and the stretch that it measures.
+
+use crate::{
+    Cloth, Quality,
+    constraints::{bending::Hinges, stretch::Strain},
+};
+
+/// Substep counts are per step of this length, in seconds.
+pub(crate) const NOMINAL_STEP: f32 = 1.0 / 60.0;
+/// At medium quality, the mean strain allowed.
+const MEAN_STRAIN: f32 = 0.007;
+/// At medium quality, the strain that at most `OUTLIERS` of the edges may be over.
+const HIGH_STRAIN: f32 = 0.042;
+const OUTLIERS: f32 = 0.01;
+/// Substeps go down only with this much to spare, so that they settle on one count.
+const RELAXED: f32 = 0.9;
+/// The share of its substeps that a relaxed cloth drops in a second.
+const DECAY: f32 = 3.0;
+const FEWEST: f32 = 4.0;
+const MOST: f32 = 200.0;
+
+/// The substeps that one cloth needs in a nominal step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Substeps {
+    wanted: f32,
+    fewest: f32,
+    most: f32,
+    tolerance: f32,
+}
+
+impl Substeps {
+    pub fn new(cloth: &Cloth) -> Self {
+        let tolerance = match cloth.options().quality {
+            Quality::Low => 3.0,
+            Quality::Medium => 1.0,
+            Quality::High => 0.35,
+            Quality::Substeps(count) => {
+                let count = count as f32;
+                return Self {
+                    wanted: count,
+                    fewest: count,
+                    most: count,
+                    tolerance: 1.0,
+                };
+            }
+        };
+        // Hanging cloth stretches by about gravity · height · (substep / spacing)².
+        let (spacing, height) = (
+            cloth.mesh().spacing(),
+            cloth.mesh().bounds.size().max_element(),
+        );
+        let hanging = 0.18 * (height / tolerance).sqrt() / spacing;
+        let fabric = cloth.fabric();
+        let bending = NOMINAL_STEP / Hinges::longest_hold(fabric.bending, fabric.density, spacing);
+        let most = (3.0 * hanging).clamp(24.0, MOST);
+        let fewest = (0.5 * hanging).max(bending).clamp(FEWEST, most);
+        Self {
+            wanted: hanging.clamp(fewest, most),
+            fewest,
+            most,
+            tolerance,
+        }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.wanted.round() as u32
+    }
+
+    /// The strain that [`adapt`](Self::adapt) wants edges counted over.
+    pub fn threshold(&self) -> f32 {
+        HIGH_STRAIN * self.tolerance
+    }
+
+    /// Follows the `strain` that a step of `duration` left, at `used` substeps a nominal step.
+    pub fn adapt(&mut self, strain: Strain, used: u32, duration: f32) {
+        // Strain goes as the substep squared, and the count of outliers about as strain squared.
+        let for_mean = (strain.mean / (MEAN_STRAIN * self.tolerance)).sqrt();
+        let for_outliers = (strain.over / OUTLIERS).sqrt().sqrt();
+        let needed = used as f32 * for_mean.max(for_outliers);
+        if needed > self.wanted {
+            self.wanted += (needed - self.wanted) * (duration / NOMINAL_STEP).min(1.0);
+        } else if needed < RELAXED * self.wanted - 0.5 {
+            self.wanted *= 1.0 - DECAY * duration;
+        }
+        self.wanted = self.wanted.clamp(self.fewest, self.most);
+    }
+}

@@ -1,0 +1,145 @@
+//! Gravity, air, damping and time.
+
+use glam::{DVec3, Vec3};
+use tailor_solver::*;
+
+use crate::support::*;
+
+/// A sheet that is flat at rest, but starts bent into an arc.
+fn bent_sheet() -> Cloth {
+    let mut cloth = made_of(
+        sheet(Pose::IDENTITY),
+        Fabric {
+            damping: 1.0,
+            ..Fabric::POPLIN
+        },
+    );
+    for (vertex, flat) in (0..).zip(positions(&cloth)) {
+        let (sine, cosine) = (2.0 * flat.x).sin_cos();
+        cloth
+            .set_position(
+                vertex,
+                Vec3::new(0.5 * sine, 0.5 * cosine, flat.z).as_dvec3(),
+            )
+            .unwrap();
+    }
+    cloth
+}
+
+#[test]
+fn t7_damping_does_not_slow_a_fall() {
+    let (mut solver, id) = world(VACUUM, bent_sheet());
+    let start = center_of_mass(&solver[id]);
+    run(&mut solver, 1.0);
+    let moved = center_of_mass(&solver[id]) - start;
+    assert_near(moved.y, -4.905, 0.049);
+    assert_below(moved.with_y(0.0).length(), 0.001);
+}
+
+#[test]
+fn t7_inner_forces_do_not_move_the_centre_of_mass() {
+    let (mut solver, id) = world(
+        Environment {
+            gravity: Vec3::ZERO,
+            ..VACUUM
+        },
+        bent_sheet(),
+    );
+    let start = center_of_mass(&solver[id]);
+    run(&mut solver, 5.0);
+    assert_below(center_of_mass(&solver[id]).distance(start), 0.005);
+}
+
+#[test]
+fn damping_calms_ripples() {
+    let ripples_left = |damping| {
+        let mut cloth = made_of(
+            sheet(Pose::IDENTITY),
+            Fabric {
+                damping,
+                ..Fabric::POPLIN
+            },
+        );
+        for (vertex, point) in (0..).zip(positions(&cloth)) {
+            cloth
+                .set_velocity(
+                    vertex,
+                    Vec3::Y * 0.01 * (point.x * std::f32::consts::TAU * 3.0).cos(),
+                )
+                .unwrap();
+        }
+        let (mut solver, id) = world(
+            Environment {
+                gravity: Vec3::ZERO,
+                ..VACUUM
+            },
+            cloth,
+        );
+        run(&mut solver, 0.3);
+        mean(&step_speeds(&mut solver, id))
+    };
+    assert_below(ripples_left(1.0) / ripples_left(0.0), 0.3);
+}
+
+#[test]
+fn a_level_sheet_falls_at_the_terminal_speed_of_a_plate() {
+    let (mut solver, id) = world(Environment::EARTH, sheet(Pose::IDENTITY));
+    run(&mut solver, 1.0);
+    // √(2wg / ρC) is 1.31 m/s, and the linear part of the drag takes a tenth off.
+    assert_near(solver[id].velocity(220).unwrap().y, -1.31, 0.2);
+}
+
+#[test]
+fn wind_lifts_light_cloth_further_than_heavy() {
+    let blown = |fabric| {
+        let breeze = Environment {
+            wind: Vec3::Z * 1.5,
+            ..Environment::EARTH
+        };
+        let (mut solver, id) = world(breeze, made_of(banner(DVec3::ZERO), fabric));
+        run(&mut solver, 3.0);
+        solver[id].position(430).unwrap().z
+    };
+    let (poplin, leather) = (blown(Fabric::POPLIN), blown(Fabric::LEATHER));
+    assert!(
+        leather > 0.1 && poplin > leather + 0.2,
+        "poplin {poplin}, leather {leather}"
+    );
+}
+
+#[test]
+fn uneven_frame_times_do_not_shake_settled_cloth() {
+    let (mut solver, id) = world(Environment::EARTH, pinned(banner(DVec3::ZERO), [0, 20]));
+    let frame_time = |frame: u32| 1.0 / (45.0 + (frame * 37 % 100) as f32);
+    (0..1500).for_each(|frame| solver.step(frame_time(frame)));
+    for frame in 0..100 {
+        let before = positions(&solver[id]);
+        solver.step(frame_time(frame));
+        assert_below(furthest_apart(&before, &positions(&solver[id])), 0.0005);
+    }
+}
+
+#[test]
+fn threads_do_not_change_a_bit() {
+    let outcome = |threaded: bool| {
+        let mut solver = Solver::default();
+        let ids =
+            [0.0, 5.0, 10.0].map(|x| solver.add_cloth(pinned(sheet(at(x, 0.0, 0.0)), [0, 20])));
+        for _ in 0..60 {
+            solver.predict(DT);
+            solver.solve_with(|jobs| {
+                std::thread::scope(|scope| {
+                    jobs.for_each(|job| {
+                        if threaded {
+                            drop(scope.spawn(|| job.solve()))
+                        } else {
+                            job.solve()
+                        }
+                    })
+                })
+            });
+        }
+        ids.map(|id| positions(&solver[id]))
+    };
+    assert_eq!(outcome(true), outcome(false));
+}
