@@ -25,6 +25,8 @@
 
 mod batch;
 mod bounds;
+#[allow(dead_code)]
+mod closest;
 mod cloth;
 mod collider;
 mod constraints;

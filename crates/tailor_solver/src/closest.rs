@@ -1,0 +1,140 @@
+//! Closest points between sixteen pairs of features at once. Features may have no length or area.
+
+use crate::simd::*;
+
+/// Directions are parallel if the squared sine between them is below this.
+const PARALLEL: f32 = 1e-10;
+
+/// The point of a triangle that is closest to another point.
+#[derive(Clone, Copy)]
+pub(crate) struct OnTriangle<S: Simd> {
+    /// Of the three corners. Those that play no part are exactly zero.
+    pub weights: [Floats<S>; 3],
+    /// From the triangle to the other point.
+    pub offset: Vectors<S>,
+}
+
+/// The closest points of two segments.
+#[derive(Clone, Copy)]
+pub(crate) struct OnSegments<S: Simd> {
+    /// How far along each segment its point is, from 0 to 1.
+    pub along: [Floats<S>; 2],
+    /// From the second segment to the first.
+    pub offset: Vectors<S>,
+}
+
+/// How far along `side` the point closest to `point` is, with both measured from its start.
+#[inline(always)]
+fn along<S: Simd>(point: Vectors<S>, side: Vectors<S>) -> Floats<S> {
+    unit(point.dot(side) / (side.length_squared() + TINY))
+}
+
+#[inline(always)]
+fn unit<S: Simd>(value: Floats<S>) -> Floats<S> {
+    value.max(0.0).min(1.0)
+}
+
+#[inline(always)]
+pub(crate) fn on_triangle<S: Simd>(point: Vectors<S>, [a, b, c]: [Vectors<S>; 3]) -> OnTriangle<S> {
+    let zero = Floats::splat(point.x.simd, 0.0);
+    let (ab, ac, bc, from_a, from_b) = (b - a, c - a, c - b, point - a, point - b);
+    let (on_ab, on_ac, on_bc) = (along(from_a, ab), along(from_a, ac), along(from_b, bc));
+    let to_ab = from_a.add_scaled(ab, -on_ab).length_squared();
+    let to_ac = from_a.add_scaled(ac, -on_ac).length_squared();
+    let to_bc = from_b.add_scaled(bc, -on_bc).length_squared();
+    let (ac_wins, bc_wins) = (to_ac.simd_lt(to_ab), to_bc.simd_lt(to_ab.min(to_ac)));
+    let side_v = bc_wins.select(-on_bc + 1.0, ac_wins.select(zero, on_ab));
+    let side_w = bc_wins.select(on_bc, ac_wins.select(on_ac, zero));
+
+    // Cross products keep their precision on slivers, where the Gram determinant loses it.
+    let normal = ab.cross(ac);
+    let area = normal.length_squared();
+    let turned = from_a.cross(normal) * (Floats::splat(zero.simd, 1.0) / (area + TINY));
+    let (face_v, face_w) = (-ac.dot(turned), ab.dot(turned));
+    let inside = face_v.min(face_w).min(-face_v - face_w + 1.0).simd_gt(0.0)
+        & area.simd_gt(ab.length_squared() * ac.length_squared() * PARALLEL);
+
+    let (v, w) = (inside.select(face_v, side_v), inside.select(face_w, side_w));
+    OnTriangle {
+        weights: [(-w + 1.0 - v).max(0.0), v, w],
+        offset: from_a.add_scaled(ab, -v).add_scaled(ac, -w),
+    }
+}
+
+/// After Ericson, Real-Time Collision Detection, 5.1.9, without its branches.
+#[inline(always)]
+pub(crate) fn on_segments<S: Simd>(
+    [a, b]: [Vectors<S>; 2],
+    [c, d]: [Vectors<S>; 2],
+) -> OnSegments<S> {
+    let (first, second, between) = (b - a, d - c, a - c);
+    let normal = first.cross(second);
+    let area = normal.length_squared();
+    let skew = area.simd_gt(first.length_squared() * second.length_squared() * PARALLEL);
+    let on_lines = unit(second.cross(between).dot(normal) / (area + TINY));
+    let guess = skew.select(on_lines, Floats::splat(area.simd, 0.5));
+    let t = along(between.add_scaled(first, guess), second);
+    let s = along((-between).add_scaled(second, t), first);
+    OnSegments {
+        along: [s, t],
+        offset: between.add_scaled(first, s).add_scaled(second, -t),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const SAMPLES: u32 = 24;
+
+    /// A coarse lattice makes many features parallel, flat or without length.
+    fn corners() -> impl Strategy<Value = [Vec3; 4]> {
+        let coordinate = prop_oneof![4 => (-1..=1).prop_map(|x| x as f32), 1 => -1f32..1.0];
+        prop::array::uniform4(prop::array::uniform3(coordinate).prop_map(Vec3::from))
+    }
+
+    fn samples() -> impl Iterator<Item = (f32, f32)> {
+        let shares = || (0..=SAMPLES).map(|index| index as f32 / SAMPLES as f32);
+        shares().flat_map(move |s| shares().map(move |t| (s, t)))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: prop::test_runner::RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn no_point_of_a_triangle_is_closer([p, a, b, c] in corners()) {
+            let ([u, v, w], offset) = kernel!(simd => {
+                let splat = |point| Vectors::splat(simd, point);
+                let found = on_triangle(splat(p), [a, b, c].map(splat));
+                (found.weights.map(|weight| weight[0]), found.offset.reduce_min())
+            });
+            prop_assert!(u.min(v).min(w) >= 0.0 && (u + v + w - 1.0).abs() < 1e-5);
+            prop_assert!(offset.abs_diff_eq(p - a * u - b * v - c * w, 1e-5));
+            for (s, t) in samples() {
+                prop_assert!(offset.length() <= p.distance(a.lerp(b.lerp(c, t), s)) + 1e-4);
+            }
+        }
+
+        #[test]
+        fn no_points_of_two_segments_are_closer([a, b, c, d] in corners()) {
+            let ([s, t], offset) = kernel!(simd => {
+                let splat = |point| Vectors::splat(simd, point);
+                let found = on_segments([a, b].map(splat), [c, d].map(splat));
+                (found.along.map(|along| along[0]), found.offset.reduce_min())
+            });
+            prop_assert!(s.min(t) >= 0.0 && s.max(t) <= 1.0);
+            prop_assert!(offset.abs_diff_eq(a.lerp(b, s) - c.lerp(d, t), 1e-5));
+            for (s, t) in samples() {
+                prop_assert!(offset.length() <= a.lerp(b, s).distance(c.lerp(d, t)) + 1e-4);
+            }
+        }
+    }
+}
