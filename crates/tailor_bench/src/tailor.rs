@@ -79,11 +79,12 @@ impl World {
         );
         cloth.set_fabric(Fabric {
             density: scene.density,
-            bending: scene.bending,
-            stretch: f32::INFINITY,
+
             thickness: scene.thickness,
             friction: scene.friction,
             ..Fabric::default()
+                .with_bending(scene.bending)
+                .with_stretch(f32::INFINITY)
         })?;
         cloth.set_options(ClothOptions {
             margin: scene.thickness,
@@ -95,8 +96,8 @@ impl World {
         let mut solver = Solver::default();
         solver.set_environment(Environment {
             gravity: scene.gravity,
-            wind: Vec3::ZERO,
             air_density: 0.0,
+            ..Environment::EARTH
         })?;
         let mut colliders = Vec::new();
         for (shape, pose) in source.colliders.iter().map(placed_shape) {

@@ -109,6 +109,18 @@ impl<const N: usize> Batch<N> {
     }
 }
 
+impl Batch<3> {
+    /// Loads sixteen triangles.
+    #[inline(always)]
+    pub fn gather_all<S: Simd>(&self, simd: S, particles: &[Vec4]) -> [Points<S>; 3] {
+        [
+            self.gather(simd, particles, 0),
+            self.gather(simd, particles, 1),
+            self.gather(simd, particles, 2),
+        ]
+    }
+}
+
 /// Batches, and the constraint that each lane holds.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batches<const N: usize> {
@@ -185,6 +197,11 @@ impl<const N: usize> Batches<N> {
             .map(|lanes| Batch::new(lanes.map(corners)))
             .collect();
         Self { batches, sources }
+    }
+
+    /// The constraint in a lane that is not spare.
+    pub fn source(&self, batch: usize, lane: usize) -> usize {
+        self.sources[batch][lane] as usize
     }
 
     /// For each batch, `K` values of each constraint, and zeros in the spare lanes.

@@ -26,6 +26,19 @@ pub enum MeshError {
     /// The mesh is past [`ClothMesh::LIMIT`](crate::ClothMesh::LIMIT).
     #[error("the mesh has {0} vertices or triangles, and the limit is {limit}", limit = crate::ClothMesh::LIMIT)]
     TooLarge(usize),
+    /// A list is not as long as the one that it belongs to.
+    #[error("the mesh has {found} {name}, but needs {expected}")]
+    WrongCount {
+        /// What the list holds.
+        name: &'static str,
+        /// Its length.
+        found: usize,
+        /// The length needed.
+        expected: usize,
+    },
+    /// A number is out of range.
+    #[error(transparent)]
+    Value(#[from] ValueError),
 }
 
 /// A vertex index that names no particle.

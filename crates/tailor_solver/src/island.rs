@@ -1,11 +1,12 @@
 //! Steps a group of cloths that are sewn together or may touch.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use glam::DVec3;
 
 use crate::{
-    BendingModel, Cloth, ClothId, Environment,
+    BendingModel, Cloth, ClothId, ClothMesh, Environment,
+    air::Air,
     cloth::Plan,
     collider::{NearbyColliders, Substep},
     constraints::{bending::Hold, stitch::Seams},
@@ -54,6 +55,8 @@ pub(crate) struct Member {
     first_block: usize,
     /// The cloth's count of restarts when its stitches were last checked.
     restarts: u32,
+    /// The mesh that the island was laid out for.
+    mesh: Arc<ClothMesh>,
     /// The colliders that it can touch in this frame.
     colliders: NearbyColliders,
 }
@@ -63,6 +66,7 @@ impl Member {
         Self {
             id,
             restarts: cloth.restarts,
+            mesh: cloth.mesh().clone(),
             cloth,
             first_block: 0,
             colliders: NearbyColliders::default(),
@@ -101,6 +105,26 @@ impl Island {
         self.seams.rebuild(&self.members);
     }
 
+    /// Drops the stitches of cloths whose mesh has been cut or mended, and returns whether any was.
+    pub fn follow_cuts(&mut self) -> bool {
+        let mut changed = false;
+        for member in self
+            .members
+            .iter_mut()
+            .filter(|member| !Arc::ptr_eq(&member.mesh, member.cloth.mesh()))
+        {
+            member.mesh = member.cloth.mesh().clone();
+            self.seams
+                .threads
+                .retain(|thread| thread.ends.iter().all(|end| end.0 != member.id));
+            changed = true;
+        }
+        if changed {
+            self.rebuild();
+        }
+        changed
+    }
+
     /// Finds the colliders that each cloth can reach in a frame of `duration`.
     pub fn find_colliders(
         &mut self,
@@ -115,7 +139,12 @@ impl Island {
         }
     }
 
-    fn solve(&mut self, environment: &Environment, colliders: &Colliders, frame: f32) {
+    fn solve(&mut self, air: &Air, colliders: &Colliders, frame: f32) {
+        let time_scale = self
+            .members
+            .iter()
+            .fold(0f32, |most, member| most.max(member.cloth.time_scale()));
+        let frame = frame * time_scale;
         let steps = (frame / LONGEST_STEP).ceil() as u32;
         for index in 0..steps {
             self.refresh();
@@ -131,7 +160,7 @@ impl Island {
                 frame_left: (steps - index) as f32 * duration,
                 is_last: index + 1 == steps,
             };
-            self.begin(&step, environment);
+            self.begin(&step, air);
             let substeps = step.substeps();
             let longest = self.members.iter().fold(NOMINAL_STEP, |longest, member| {
                 longest.min(member.cloth.longest_hold())
@@ -182,16 +211,15 @@ impl Island {
             .for_each(|member| member.cloth.set_origin(self.origin));
     }
 
-    fn begin(&mut self, step: &Step, environment: &Environment) {
+    fn begin(&mut self, step: &Step, air: &Air) {
         self.plans.clear();
         for member in &mut self.members {
             let blocks = member.blocks();
-            self.plans.push(member.cloth.begin_step(
-                step,
-                environment,
-                &mut self.particles,
-                blocks,
-            ));
+            self.plans.push(
+                member
+                    .cloth
+                    .begin_step(step, air, &mut self.particles, blocks),
+            );
         }
     }
 
@@ -205,9 +233,13 @@ impl Island {
             each(&particles.previous),
             each_mut(&mut particles.acceleration),
         );
-        self.seams
-            .hinges
-            .accelerate(BendingModel::Isometric, 1.0, hold, ahead, accelerations);
+        self.seams.hinges.accelerate(
+            BendingModel::Isometric,
+            [1.0; 2],
+            hold,
+            ahead,
+            accelerations,
+        );
     }
 
     /// Later constraints win over earlier ones. `span` is the substep as fractions of the frame.
@@ -220,7 +252,7 @@ impl Island {
         particles.remember_tension(h);
         members
             .clone()
-            .for_each(|(member, plan)| member.cloth.solve_tethers(plan, particles));
+            .for_each(|(member, plan)| member.cloth.solve_attachments(plan, h, span, particles));
         self.seams.solve(h, each_mut(&mut particles.position));
         for member in &mut self.members {
             let (previous, positions) = (
@@ -248,7 +280,7 @@ impl Island {
 #[must_use = "the island only moves if its job is solved"]
 pub struct IslandJob<'a> {
     pub(crate) island: &'a mut Island,
-    pub(crate) environment: &'a Environment,
+    pub(crate) air: &'a Air,
     pub(crate) colliders: &'a Colliders,
     pub(crate) duration: f32,
 }
@@ -256,7 +288,6 @@ pub struct IslandJob<'a> {
 impl IslandJob<'_> {
     /// Moves the island's cloths through the frame.
     pub fn solve(self) {
-        self.island
-            .solve(self.environment, self.colliders, self.duration);
+        self.island.solve(self.air, self.colliders, self.duration);
     }
 }

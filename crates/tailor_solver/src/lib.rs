@@ -23,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod air;
 mod batch;
 mod bounds;
 #[allow(dead_code)]
@@ -44,15 +45,17 @@ mod simd;
 mod solver;
 mod substeps;
 
+pub use air::WindZone;
 pub use bounds::Bounds;
-pub use cloth::{Cloth, LengthChange, RestLengthRule};
+pub use cloth::{Blade, Cloth, LengthChange, RayHit, RestLengthRule, RigidVelocity};
 pub use collider::{Collider, Shape};
+pub use constraints::leash::Leash;
 pub use constraints::stitch::{Stitch, StitchEnd};
 pub use environment::Environment;
 pub use error::{ColliderError, MeshError, StitchError, ValueError, VertexError};
 pub use fabric::Fabric;
 pub use island::IslandJob;
-pub use mesh::ClothMesh;
+pub use mesh::{ClothMesh, FaceScale, MeshSource};
 pub use options::{BendingModel, ClothOptions, CollisionGroups, Quality};
 pub use pose::Pose;
 pub use solver::{ClothId, ColliderId, Solver};

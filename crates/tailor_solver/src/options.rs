@@ -15,6 +15,16 @@ pub struct ClothOptions {
     pub self_collision: bool,
     /// Which colliders and other cloths it meets.
     pub groups: CollisionGroups,
+    /// A factor on the air's force along its flow.
+    pub drag: f32,
+    /// A factor on the air's force across its flow.
+    pub lift: f32,
+    /// How much higher the pressure is inside the cloth than outside, in Pa. For closed cloth.
+    pub pressure: f32,
+    /// The strain at which the cloth tears, if it does.
+    pub tear_strain: Option<f32>,
+    /// Whether the cloth stops costing time once it is still.
+    pub sleep: bool,
 }
 
 impl ClothOptions {
@@ -25,12 +35,25 @@ impl ClothOptions {
         margin: 0.005,
         self_collision: true,
         groups: CollisionGroups::ALL,
+        drag: 1.0,
+        lift: 1.0,
+        pressure: 0.0,
+        tear_strain: None,
+        sleep: true,
     };
 
     pub(crate) fn check(&self) -> Result<(), ValueError> {
         if let Quality::Substeps(count) = self.quality {
             ValueError::check("the number of substeps", count as f32, 1.0..=10_000.0)?;
         }
+        ValueError::check("the drag", self.drag, 0.0..=100.0)?;
+        ValueError::check("the lift", self.lift, 0.0..=100.0)?;
+        ValueError::check("the pressure", self.pressure, -1e5..=1e5)?;
+        ValueError::check(
+            "the strain to tear at",
+            self.tear_strain.unwrap_or(1.0),
+            0.01..=100.0,
+        )?;
         ValueError::check("the contact margin", self.margin, 0.0..=10.0)
     }
 }

@@ -8,7 +8,7 @@ use crate::simd::*;
 /// Share of the last substep's stretch correction that the next one starts with. It multiplies
 /// stiffness by 1 / (1 − share). At one half, its lag cancels the integrator's damping, and above
 /// that slow waves grow.
-const WARM_START: f32 = 0.4;
+pub(crate) const WARM_START: f32 = 0.4;
 
 /// The working state of an island's cloths, end to end, relative to the island's origin.
 #[derive(Debug, Default)]

@@ -74,6 +74,27 @@ pub(crate) fn each_mut(blocks: &mut [Block]) -> &mut [Vec4] {
     bytemuck::cast_slice_mut(blocks)
 }
 
+/// Blocks in which each particle is a copy of one of `parents`, with at least one spare.
+pub(crate) fn inherited(blocks: &[Block], parents: &[u32]) -> Vec<Block> {
+    let mut copies = vec![Block::default(); parents.len() / LANES + 1];
+    each_mut(&mut copies)
+        .iter_mut()
+        .zip(parents)
+        .for_each(|(copy, &parent)| *copy = each(blocks)[parent as usize]);
+    copies
+}
+
+/// The lanes in which a mask is set.
+#[inline(always)]
+pub(crate) fn set_lanes<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
+    let mut bits = mask.to_bitmask();
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
 /// Sixteen particles in registers. For positions and velocities, `w` is the inverse mass.
 #[derive(Clone, Copy)]
 pub(crate) struct Points<S: Simd> {

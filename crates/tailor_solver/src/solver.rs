@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SlotMap, new_key_type};
 
 use crate::{
-    Cloth, Collider, Environment, IslandJob, Stitch, StitchEnd, StitchError, ValueError,
-    grouping::Islands,
+    Cloth, Collider, Environment, IslandJob, Stitch, StitchEnd, StitchError, ValueError, WindZone,
+    air::Air, grouping::Islands,
 };
 
 new_key_type! {
@@ -24,7 +24,9 @@ pub(crate) type Colliders = SlotMap<ColliderId, Collider>;
 /// Index it with an id to reach a cloth or a collider. That panics if it has been removed.
 #[derive(Debug, Default)]
 pub struct Solver {
-    environment: Environment,
+    air: Air,
+    /// As last set, to be sewn again when a cut renumbers particles.
+    stitches: Vec<Stitch>,
     islands: Islands,
     colliders: Colliders,
     /// The length of the frame that has been predicted, or zero.
@@ -41,14 +43,29 @@ impl Solver {
 
     /// Gravity and air.
     pub fn environment(&self) -> &Environment {
-        &self.environment
+        &self.air.environment
     }
 
     /// Changes gravity and air.
     pub fn set_environment(&mut self, environment: Environment) -> Result<(), ValueError> {
         environment.check()?;
-        self.environment = environment;
+        self.air.environment = environment;
         Ok(())
+    }
+
+    /// Replaces the local winds. Returns the index and the fault of each that was left out.
+    pub fn set_wind_zones(
+        &mut self,
+        zones: impl IntoIterator<Item = WindZone>,
+    ) -> Vec<(usize, ValueError)> {
+        self.air.zones.clear();
+        let add = |(index, zone): (usize, WindZone)| {
+            zone.check()
+                .map(|()| self.air.zones.push(zone))
+                .err()
+                .map(|error| (index, error))
+        };
+        zones.into_iter().enumerate().filter_map(add).collect()
     }
 
     /// Adds a cloth.
@@ -93,6 +110,7 @@ impl Solver {
     ///
     /// Returns the index and the fault of each stitch that was left out.
     pub fn set_stitches(&mut self, stitches: &[Stitch]) -> Vec<(usize, StitchError)> {
+        self.stitches = stitches.to_vec();
         let mut errors = Vec::new();
         let mut threads = FxHashSet::default();
         let mut sewn_edges = FxHashMap::<ClothId, Vec<u32>>::default();
@@ -154,11 +172,20 @@ impl Solver {
             return;
         }
         for member in self.islands.members_mut() {
-            member.cloth.check_loads(&self.environment, self.duration);
+            member.cloth.begin_frame(&self.air, self.duration);
+        }
+        if self
+            .islands
+            .islands
+            .iter_mut()
+            .fold(false, |any, island| island.follow_cuts() | any)
+        {
+            let stitches = std::mem::take(&mut self.stitches);
+            self.set_stitches(&stitches);
         }
         self.islands.regroup();
         for island in &mut self.islands.islands {
-            island.find_colliders(&self.environment, &self.colliders, self.duration);
+            island.find_colliders(&self.air.environment, &self.colliders, self.duration);
         }
     }
 
@@ -171,11 +198,12 @@ impl Solver {
         if duration == 0.0 {
             return;
         }
-        let (environment, colliders) = (&self.environment, &self.colliders);
+        self.air.time += f64::from(duration);
+        let (air, colliders) = (&self.air, &self.colliders);
         run(
             &mut self.islands.islands.iter_mut().map(|island| IslandJob {
                 island,
-                environment,
+                air,
                 colliders,
                 duration,
             }),

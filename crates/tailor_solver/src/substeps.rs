@@ -1,9 +1,6 @@
 //! Chooses the number of substeps from the mesh's resolution and the stretch that it measures.
 
-use crate::{
-    Cloth, Quality,
-    constraints::{bending::Hinges, stretch::Strain},
-};
+use crate::{Cloth, Quality, constraints::stretch::Strain};
 
 /// Substep counts are per step of this length, in seconds.
 pub(crate) const NOMINAL_STEP: f32 = 1.0 / 60.0;
@@ -50,8 +47,7 @@ impl Substeps {
             cloth.mesh().bounds.size().max_element(),
         );
         let hanging = 0.18 * (height / tolerance).sqrt() / spacing;
-        let fabric = cloth.fabric();
-        let bending = NOMINAL_STEP / Hinges::longest_hold(fabric.bending, fabric.density, spacing);
+        let bending = NOMINAL_STEP / cloth.longest_hold();
         let most = (3.0 * hanging).clamp(24.0, MOST);
         let fewest = (0.5 * hanging).max(bending).clamp(FEWEST, most);
         Self {
@@ -59,6 +55,14 @@ impl Substeps {
             fewest,
             most,
             tolerance,
+        }
+    }
+
+    /// Takes on new limits without a jump, which would show as a twitch.
+    pub fn ease_into(self, new: Self) -> Self {
+        Self {
+            wanted: self.wanted.clamp(new.fewest, new.most),
+            ..new
         }
     }
 

@@ -1,19 +1,29 @@
 //! One piece of cloth: its settings and its live state.
 
+mod cutting;
+mod motion;
 mod normals;
+mod raycast;
 mod rest_lengths;
 mod stepping;
 
 use std::sync::Arc;
 
+pub use cutting::Blade;
 use glam::{DVec3, Vec3, Vec4};
+pub use motion::RigidVelocity;
+pub use raycast::RayHit;
 use rest_lengths::RestLengths;
 pub use rest_lengths::{LengthChange, RestLengthRule};
 pub(crate) use stepping::Plan;
 
 use crate::{
     Bounds, ClothMesh, ClothOptions, Fabric, Pose, ValueError, VertexError,
-    constraints::{stretch::Stretch, tether::Tethers},
+    constraints::{
+        leash::{Leash, Leashes},
+        stretch::Stretch,
+        tether::Tethers,
+    },
     simd::*,
     substeps::Substeps,
 };
@@ -31,6 +41,8 @@ struct Pin {
 #[derive(Clone, Debug)]
 pub struct Cloth {
     mesh: Arc<ClothMesh>,
+    /// The mesh before any cut.
+    intact: Arc<ClothMesh>,
     pose: Pose,
     fabric: Fabric,
     options: ClothOptions,
@@ -48,6 +60,10 @@ pub struct Cloth {
     tethers: Option<Tethers>,
     lengths: RestLengths,
     stretch: Stretch,
+    leashes: Leashes,
+    /// The motion that the cloth is spared, now and as it was in the last frame.
+    spared: [RigidVelocity; 2],
+    time_scale: f32,
     substeps: Substeps,
     blew_up: bool,
     /// Counts the times that particles were placed rather than moved, which voids what has been
@@ -78,6 +94,10 @@ impl Cloth {
             substeps: Substeps::default(),
             blew_up: false,
             restarts: 0,
+            leashes: Leashes::default(),
+            spared: Default::default(),
+            time_scale: 1.0,
+            intact: mesh.clone(),
             mesh,
         };
         cloth.set_pose(pose);
@@ -97,8 +117,19 @@ impl Cloth {
         }
     }
 
-    /// Puts the cloth back in its rest shape at its pose, still, with its pins where they land.
+    /// Puts the cloth back in its rest shape at its pose: whole, still, and with its pins where they
+    /// land.
     pub fn reset(&mut self) {
+        if !Arc::ptr_eq(&self.mesh, &self.intact) {
+            self.set_mesh(self.intact.clone());
+        }
+        self.restart();
+    }
+
+    /// A reset that keeps cuts, and so can happen in the middle of a frame.
+    fn restart(&mut self) {
+        self.spared = Default::default();
+        self.leashes.forget_targets();
         let center = self.mesh.bounds.center();
         self.origin = self.pose.transform(center);
         for buffer in [&mut self.position, &mut self.velocity, &mut self.tension] {
@@ -119,7 +150,7 @@ impl Cloth {
         self.measure();
     }
 
-    /// Whether the cloth has blown up since this was last asked. It was then [reset](Self::reset).
+    /// Whether the cloth has blown up since this was last asked. It then went back to its rest shape.
     pub fn take_blow_up(&mut self) -> bool {
         std::mem::take(&mut self.blew_up)
     }
@@ -134,7 +165,7 @@ impl Cloth {
         fabric.check()?;
         if std::mem::replace(&mut self.fabric, fabric) != fabric {
             self.weigh();
-            self.substeps = Substeps::new(self);
+            self.substeps = self.substeps.ease_into(Substeps::new(self));
         }
         Ok(())
     }
@@ -147,8 +178,8 @@ impl Cloth {
     /// Changes how the cloth is simulated, keeping the motion.
     pub fn set_options(&mut self, options: ClothOptions) -> Result<(), ValueError> {
         options.check()?;
-        if std::mem::replace(&mut self.options, options).quality != options.quality {
-            self.substeps = Substeps::new(self);
+        if std::mem::replace(&mut self.options, options) != options {
+            self.substeps = self.substeps.ease_into(Substeps::new(self));
         }
         Ok(())
     }
@@ -189,6 +220,19 @@ impl Cloth {
             .is_ok_and(|particle| self.find_pin(particle).is_some())
     }
 
+    /// Replaces the leashes. They take hold once [`move_leashes`](Self::move_leashes) has placed them.
+    pub fn set_leashes(&mut self, leashes: &[Leash]) -> Result<(), VertexError> {
+        self.leashes = Leashes::new(&self.mesh, leashes)?;
+        Ok(())
+    }
+
+    /// Has each leash's target travel to `origin + positions[vertex]` over the next step. Backstops
+    /// lie behind `normals[vertex]`. A leash with no finite entry in `positions` holds nothing.
+    pub fn move_leashes(&mut self, origin: DVec3, positions: &[Vec3], normals: &[Vec3]) {
+        self.leashes
+            .move_to((origin - self.origin).as_vec3(), positions, normals);
+    }
+
     /// Replaces the rules that change the mesh's rest lengths. They apply in order, and take a second
     /// to come into full effect.
     pub fn set_rest_lengths(&mut self, rules: Vec<RestLengthRule>) {
@@ -201,11 +245,9 @@ impl Cloth {
 
     /// The rest length that the edge between two vertices has or is easing to, if there is one.
     pub fn rest_length(&self, a: u32, b: u32) -> Option<f32> {
-        let edge = self
-            .mesh
-            .topology
-            .find_edge(self.mesh.particle(a).ok()?, self.mesh.particle(b).ok()?)?;
-        Some(self.lengths.target[edge])
+        self.mesh
+            .edge_between(a, b)
+            .map(|edge| self.lengths.target[edge])
     }
 
     /// A vertex's position in the world.
@@ -256,7 +298,7 @@ impl Cloth {
 
     /// The whole cloth's mass, in kg.
     pub fn mass(&self) -> f32 {
-        self.fabric.density * self.mesh.area
+        self.fabric.density * self.mesh.weighted_area
     }
 
     /// The substeps in each 1/60 s that the cloth needs at present.
@@ -277,7 +319,7 @@ impl Cloth {
         }
     }
 
-    fn world_position(&self, particle: u32) -> DVec3 {
+    pub(crate) fn world_position(&self, particle: u32) -> DVec3 {
         self.origin + self.points()[particle as usize].truncate().as_dvec3()
     }
 
@@ -305,7 +347,7 @@ impl Cloth {
     fn blow_up_unless(&mut self, sound: bool) {
         if !sound {
             self.blew_up = true;
-            self.reset();
+            self.restart();
         }
     }
 }

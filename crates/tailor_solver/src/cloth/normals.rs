@@ -1,4 +1,4 @@
-//! Smooth normals, for the air and for drawing.
+//! Smooth normals, for drawing.
 
 use glam::Vec4;
 
@@ -13,7 +13,7 @@ impl Cloth {
         &each(&self.normals)[..self.mesh.particle_count()]
     }
 
-    pub(super) fn update_normals(&mut self) {
+    fn update_normals(&mut self) {
         if std::mem::replace(&mut self.normals_are_current, true) {
             return;
         }
@@ -21,10 +21,8 @@ impl Cloth {
         let (positions, normals) = (each(&self.position), &mut self.normals[..]);
         kernel!(simd => {
             for batch in &self.mesh.faces.batches {
-                let a = batch.gather(simd, positions, 0).xyz;
-                let b = batch.gather(simd, positions, 1).xyz;
-                let c = batch.gather(simd, positions, 2).xyz;
-                let weighted = (b - a).cross(c - a);
+                let [a, b, c] = batch.gather_all(simd, positions);
+                let weighted = (b.xyz - a.xyz).cross(c.xyz - a.xyz);
                 for corner in 0..3 {
                     batch.accumulate(each_mut(normals), corner, weighted);
                 }

@@ -70,7 +70,7 @@ impl RestLengths {
     /// Goes back to the mesh's lengths, and sets out from there.
     pub fn restart(&mut self, mesh: &ClothMesh) {
         self.start.clear();
-        self.target = mesh.edge_lengths().collect();
+        self.target = mesh.lengths.clone();
         if !self.rules.is_empty() || !self.sewn.is_empty() {
             self.retarget(mesh);
         }
@@ -82,7 +82,7 @@ impl RestLengths {
             .map(|edge| self.current(edge))
             .collect();
         self.progress = 0.0;
-        self.target = mesh.edge_lengths().collect();
+        self.target = mesh.lengths.clone();
         for rule in &self.rules {
             let inside = |particle: &u32| {
                 rule.region
@@ -106,9 +106,43 @@ impl RestLengths {
             .for_each(|&edge| self.target[edge as usize] = 0.0);
     }
 
+    pub fn is_easing(&self) -> bool {
+        !self.start.is_empty()
+    }
+
+    /// Carries over to a mesh whose particles each come from one of `parents` in the old one.
+    pub fn remap(&mut self, old: &ClothMesh, new: &ClothMesh, parents: &[u32]) {
+        for region in self
+            .rules
+            .iter_mut()
+            .filter_map(|rule| rule.region.as_mut())
+        {
+            *region = (0..)
+                .zip(parents)
+                .filter(|(_, parent)| region.binary_search(parent).is_ok())
+                .map(|(particle, _)| particle)
+                .collect();
+        }
+        let old_edge = |&[a, b]: &[u32; 2]| {
+            old.topology
+                .find_edge(parents[a as usize], parents[b as usize])
+        };
+        let current = new
+            .edges()
+            .iter()
+            .zip(&new.lengths)
+            .map(|(ends, &own)| old_edge(ends).map_or(own, |edge| self.current(edge)));
+        self.target = current.collect();
+        self.start.clear();
+        self.sewn.clear();
+        if !self.rules.is_empty() || self.target != new.lengths {
+            self.retarget(new);
+        }
+    }
+
     /// Returns whether the lengths changed.
     pub fn advance(&mut self, duration: f32) -> bool {
-        let easing = !self.start.is_empty();
+        let easing = self.is_easing();
         self.progress = (self.progress + duration / EASING_TIME).min(1.0);
         if self.progress == 1.0 {
             self.start.clear();

@@ -7,8 +7,9 @@ use glam::DVec3;
 use super::{Cloth, SPEED_LIMIT};
 use crate::{
     Bounds, Environment,
+    air::{Air, Exposure, inflate},
     constraints::{
-        bending::{Hinges, Hold},
+        bending::Hold,
         damping::damp,
         stretch::Softness,
         tether::{Slack, Tethers},
@@ -36,17 +37,25 @@ impl Cloth {
                 .iter_mut()
                 .for_each(|point| *point += shift.extend(0.0));
             self.bounds = self.bounds.moved(shift);
+            self.leashes.shift(shift);
         }
     }
 
-    /// Resets the cloth if the next `duration` would throw it apart, before it can harm its island.
-    pub(crate) fn check_loads(&mut self, environment: &Environment, duration: f32) {
-        let pin_speed = self
+    /// Readies the cloth for a frame of `duration`. If that would throw it apart, it restarts now,
+    /// before it can harm its island.
+    pub(crate) fn begin_frame(&mut self, air: &Air, duration: f32) {
+        self.tear();
+        self.follow_spared_motion();
+        let pulls = self
             .pins
             .iter()
-            .map(|pin| pin.target.distance(self.world_position(pin.particle)) as f32 / duration);
-        let mut speeds = pin_speed.chain([environment.gravity.length() * duration]);
-        let sound = speeds.all(|speed| speed < SPEED_LIMIT);
+            .map(|pin| pin.target.distance(self.world_position(pin.particle)) as f32);
+        let mut speeds =
+            pulls
+                .map(|pull| pull / duration)
+                .chain([air.environment.gravity.length() * duration]);
+        let sound =
+            speeds.all(|speed| speed < SPEED_LIMIT) && air.environment.wind.length() < SPEED_LIMIT;
         self.blow_up_unless(sound);
     }
 
@@ -66,18 +75,23 @@ impl Cloth {
     }
 
     pub(crate) fn longest_hold(&self) -> f32 {
-        Hinges::longest_hold(
-            self.fabric.bending,
-            self.fabric.density,
-            self.mesh.spacing(),
-        )
+        let (density, spacing) = (self.fabric.density, self.mesh.spacing());
+        // Pressure turns with the surface, at a rate of about √(p / wd).
+        let for_pressure = 0.3 * (density * spacing / self.options.pressure.abs()).sqrt();
+        self.mesh
+            .hinges
+            .longest_hold(
+                self.fabric.warp_bending.max(self.fabric.weft_bending),
+                density,
+            )
+            .min(for_pressure)
     }
 
     /// Hands the cloth's particles to its island, at `blocks`.
     pub(crate) fn begin_step(
         &mut self,
         step: &Step,
-        environment: &Environment,
+        air: &Air,
         particles: &mut Particles,
         blocks: Range<usize>,
     ) -> Plan {
@@ -90,16 +104,21 @@ impl Cloth {
             let velocity = ((pin.target - self.origin).as_vec3() - position) / step.frame_left;
             each_mut(&mut self.velocity)[pin.particle as usize] = velocity.extend(0.0);
         }
-        if environment.air_density > 0.0 {
-            self.update_normals();
-        }
-        let external = &mut particles.external[blocks.clone()];
-        environment.accelerate(
-            self.fabric.density,
-            step.duration,
-            &self.velocity,
-            &self.normals,
-            external,
+        let exposure = Exposure {
+            mesh: &self.mesh,
+            density: self.fabric.density,
+            options: &self.options,
+            origin: self.origin,
+            bounds: self.bounds,
+            spared: self.spared[0],
+            positions: &self.position,
+            velocities: &self.velocity,
+        };
+        air.accelerate(
+            &exposure,
+            step,
+            &mut particles.previous[blocks.clone()],
+            &mut particles.external[blocks.clone()],
         );
         particles.position[blocks.clone()].copy_from_slice(&self.position);
         particles.velocity[blocks.clone()].copy_from_slice(&self.velocity);
@@ -109,7 +128,8 @@ impl Cloth {
             // Shortened edges may be unable to contract, so they must not shorten the tethers.
             let lengths = self
                 .mesh
-                .edge_lengths()
+                .lengths
+                .iter()
                 .zip(&self.lengths.target)
                 .map(|(own, &set)| own.max(set));
             let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
@@ -118,7 +138,7 @@ impl Cloth {
         let at_end = |pin: u32| {
             each(&self.position)[pin as usize] + each(&self.velocity)[pin as usize] * step.duration
         };
-        let weight = self.fabric.density * environment.gravity.length();
+        let gravity = air.environment.gravity.length();
         Plan {
             blocks,
             softness: Softness::new(
@@ -127,7 +147,7 @@ impl Cloth {
                 step.planned_substep(),
                 step.substep(),
             ),
-            slack: tethers.slack(2.0 * weight / self.fabric.stretch, |[a, b]| {
+            slack: tethers.slack(&self.mesh, &self.fabric, gravity, |[a, b]| {
                 at_end(a).distance(at_end(b))
             }),
         }
@@ -138,25 +158,41 @@ impl Cloth {
         let accelerations = each_mut(&mut particles.acceleration[plan.blocks.clone()]);
         self.mesh.hinges.accelerate(
             self.options.bending,
-            self.fabric.bending,
+            [self.fabric.warp_bending, self.fabric.weft_bending],
             hold,
             ahead,
             accelerations,
         );
+        if self.options.pressure != 0.0 {
+            inflate(&self.mesh, self.options.pressure, ahead, accelerations);
+        }
     }
 
     pub(crate) fn solve_stretch(&self, plan: &Plan, particles: &mut Particles) {
         self.stretch.solve(
             &self.mesh,
-            plan.softness,
+            &plan.softness,
             each_mut(&mut particles.position[plan.blocks.clone()]),
         );
     }
 
-    pub(crate) fn solve_tethers(&self, plan: &Plan, particles: &mut Particles) {
+    /// `span` is the substep as fractions of the frame.
+    pub(crate) fn solve_attachments(
+        &self,
+        plan: &Plan,
+        h: f32,
+        span: [f32; 2],
+        particles: &mut Particles,
+    ) {
         if let Some(tethers) = &self.tethers {
             tethers.solve(plan.slack, &mut particles.position[plan.blocks.clone()]);
         }
+        self.leashes.solve(
+            h,
+            span,
+            &particles.previous[plan.blocks.clone()],
+            &mut particles.position[plan.blocks.clone()],
+        );
     }
 
     /// Takes the particles back from the island.
@@ -168,6 +204,7 @@ impl Cloth {
         self.tension
             .copy_from_slice(&particles.tension[plan.blocks.clone()]);
         if step.is_last {
+            self.leashes.arrive();
             for pin in &self.pins {
                 each_mut(&mut self.position)[pin.particle as usize] =
                     (pin.target - self.origin).as_vec3().extend(0.0);
@@ -175,7 +212,7 @@ impl Cloth {
         }
         let strain = self.stretch.measure(
             &self.mesh,
-            plan.softness,
+            &plan.softness,
             each(&self.position),
             self.substeps.threshold(),
         );

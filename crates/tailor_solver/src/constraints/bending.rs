@@ -6,15 +6,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::{
-    BendingModel,
-    batch::Batches,
-    mesh::{
-        topology::{Topology, apex},
-        triangle_area,
-    },
-    simd::*,
-};
+use crate::{BendingModel, batch::Batches, simd::*};
 
 /// How far past the middle of its interval the force is taken, as a share of it. This damps.
 const LEAD: f32 = 0.15;
@@ -23,37 +15,77 @@ const STABLE: f32 = 2.9;
 /// The hinges that an inner particle of an even mesh is part of.
 const USUAL_HINGES: u32 = 12;
 
+/// A narrow strip of even triangles curls across as it bends, which leaves it 8/9 of the hinges'
+/// rigidity. Fabrics are measured on such strips.
+const STRIP_FACTOR: f32 = 9.0 / 8.0;
+/// The share of hinges that keep their full rigidity. Slivers would ask for any number of substeps.
+const UNCAPPED: f32 = 0.9;
+
+/// A triangle as one half of a hinge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flap {
+    pub length: f32,
+    pub height: f32,
+    /// A factor on the fabric's rigidity.
+    pub rigidity: f32,
+    /// How much a fold along the hinge bends the warp rather than the weft, from 0 to 1.
+    pub warp_share: f32,
+}
+
 /// Two triangles on one edge, at rest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hinge {
     /// The ends of the edge, then the two far corners.
-    pub corners: [u32; 4],
-    /// Energy is rigidity · `stiffness` · angle² / 2. For a true plate this is |edge|² / area.
-    pub stiffness: f32,
+    corners: [u32; 4],
+    /// Energy is rigidity · stiffness · angle² / 2, for warp and weft. The two add up to
+    /// about |edge|² / area.
+    stiffness: [f32; 2],
     /// Sine and cosine of the rest angle.
-    pub angle: [f32; 2],
-    /// The distance between the far corners.
-    pub span: f32,
+    angle: [f32; 2],
+    /// The distance between the far corners, at rest and when flat.
+    span: f32,
+    width: f32,
 }
 
 impl Hinge {
-    fn at_rest(rest: &[Vec3], corners: [u32; 4]) -> Self {
-        let [start, end, left, right] = corners.map(|corner| rest[corner as usize]);
+    /// A hinge that rests flat.
+    pub fn new(corners: [u32; 4], [left, right]: [Flap; 2]) -> Self {
+        let stiffness = STRIP_FACTOR * (left.length + right.length)
+            / (left.height / left.rigidity + right.height / right.rigidity);
+        let warp_share = left.warp_share.midpoint(right.warp_share);
+        Self {
+            corners,
+            stiffness: [stiffness * warp_share, stiffness * (1.0 - warp_share)],
+            angle: [0.0, 1.0],
+            span: left.height + right.height,
+            width: left.height + right.height,
+        }
+    }
+
+    pub fn folded(self, angle: f32) -> Self {
+        Self {
+            angle: angle.sin_cos().into(),
+            span: self.span * (angle / 2.0).cos(),
+            ..self
+        }
+    }
+
+    /// The hinge at rest in the shape `positions`.
+    pub fn as_in(self, positions: &[Vec3]) -> Self {
+        let [start, end, left, right] = self.corners.map(|corner| positions[corner as usize]);
         let edge = end - start;
         let left_normal = edge.cross(left - start).normalize_or_zero();
         let right_normal = (right - start).cross(edge).normalize_or_zero();
-        let [a, b, c, d] = corners;
+        let angle = [
+            right_normal
+                .cross(left_normal)
+                .dot(edge.normalize_or_zero()),
+            left_normal.dot(right_normal),
+        ];
         Self {
-            corners,
-            stiffness: edge.length_squared()
-                / (triangle_area(rest, [a, b, c]) + triangle_area(rest, [a, b, d])),
-            angle: [
-                right_normal
-                    .cross(left_normal)
-                    .dot(edge.normalize_or_zero()),
-                left_normal.dot(right_normal),
-            ],
+            angle,
             span: left.distance(right),
+            ..self
         }
     }
 }
@@ -84,24 +116,13 @@ impl Hold {
 #[derive(Debug, Default)]
 pub(crate) struct Hinges {
     batches: Batches<4>,
-    /// Stiffness, share of the stability limit, rest sine, rest cosine and span.
-    values: Vec<[Lanes; 5]>,
+    /// Warp and weft stiffness, share of the stability limit, rest sine, rest cosine and span.
+    values: Vec<[Lanes; 6]>,
+    /// One over the squared longest hold, at unit rigidity and density.
+    demand: f32,
 }
 
 impl Hinges {
-    pub fn of_surface(rest: &[Vec3], triangles: &[[u32; 3]], topology: &Topology) -> Self {
-        let mut hinges = Vec::with_capacity(topology.edges.len());
-        for (edge, &[a, b]) in topology.edges.iter().enumerate() {
-            for pair in topology.sides(edge).windows(2) {
-                hinges.push(Hinge::at_rest(
-                    rest,
-                    [a, b, apex(triangles, pair[0]), apex(triangles, pair[1])],
-                ));
-            }
-        }
-        Self::new(&hinges, rest.len() as u32)
-    }
-
     /// `spare` is a particle that never moves, with an index above all of the hinges'.
     pub fn new(hinges: &[Hinge], spare: u32) -> Self {
         let corners = Vec::from_iter(hinges.iter().map(|hinge| hinge.corners));
@@ -117,31 +138,60 @@ impl Hinges {
                 stiffness,
                 angle: [sine, cosine],
                 span,
+                ..
             } = hinges[index];
             // A particle's hinges share its stability limit (Gershgorin's bound).
             let sharers = corners.iter().fold(USUAL_HINGES, |most, &corner| {
                 most.max(counts[corner as usize])
             });
-            [stiffness, STABLE / sharers as f32, sine, cosine, span]
+            [
+                stiffness[0],
+                stiffness[1],
+                STABLE / sharers as f32,
+                sine,
+                cosine,
+                span,
+            ]
         });
         Self {
             values: values.collect(),
             batches,
+            demand: 0.0,
         }
     }
 
-    /// The longest hold at which an even mesh keeps its full rigidity, with room for uneven ones.
-    pub fn longest_hold(rigidity: f32, density: f32, spacing: f32) -> f32 {
-        // For one hinge between equilateral triangles, ω² = 64/9 · rigidity / (density · spacing⁴).
-        let omega_squared = 64.0 / 9.0 * rigidity / (density * spacing.powi(4));
-        (0.7 * STABLE / USUAL_HINGES as f32 / omega_squared).sqrt()
+    /// The hinges of a mesh whose particles carry `areas` of cloth, and are `spacing` apart.
+    pub fn of_mesh(hinges: &[Hinge], areas: &[f32], spacing: f32) -> Self {
+        let demand = |hinge: &Hinge| {
+            // With flaps of half the span, the angle's gradient is 2 / span at each corner.
+            let weight: f32 = hinge
+                .corners
+                .iter()
+                .map(|&corner| areas[corner as usize].recip())
+                .sum();
+            (hinge.stiffness[0] + hinge.stiffness[1]) * weight * 4.0 / (hinge.width * hinge.width)
+        };
+        let mut demands = Vec::from_iter(hinges.iter().map(demand).chain([0.0]));
+        let rank = ((demands.len() as f32 * UNCAPPED) as usize).min(demands.len() - 1);
+        let demand = *demands.select_nth_unstable_by(rank, f32::total_cmp).1;
+        // An even mesh has 8 / spacing⁴.
+        let demand = demand.min(32.0 / spacing.powi(4)) * USUAL_HINGES as f32 / STABLE;
+        Self {
+            demand,
+            ..Self::new(hinges, areas.len() as u32)
+        }
+    }
+
+    /// The longest hold at which the mesh keeps its rigidity.
+    pub fn longest_hold(&self, rigidity: f32, density: f32) -> f32 {
+        (density / (self.demand * rigidity)).sqrt()
     }
 
     /// Adds the bending of the shape `positions` to `accelerations`.
     pub fn accelerate(
         &self,
         model: BendingModel,
-        rigidity: f32,
+        [warp_rigidity, weft_rigidity]: [f32; 2],
         hold: Hold,
         positions: &[Vec4],
         accelerations: &mut [Vec4],
@@ -150,7 +200,7 @@ impl Hinges {
         let batches = self.batches.batches.iter().zip(&self.values);
         match model {
             BendingModel::Isometric => {
-                kernel!(simd => for (batch, [stiffness, limit, sine, cosine, _]) in batches {
+                kernel!(simd => for (batch, [warp, weft, limit, sine, cosine, _]) in batches {
                     let points = [
                         batch.gather(simd, positions, 0),
                         batch.gather(simd, positions, 1),
@@ -162,18 +212,20 @@ impl Hinges {
                     for corner in 0..4 {
                         weight = gradients[corner].length_squared().mul_add(points[corner].w, weight);
                     }
-                    let moment = -angle * (stiffness.load(simd) * rigidity).min(limit.load(simd) * per_limit / weight);
+                    let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
+                let moment = -angle * stiffness.min(limit.load(simd) * per_limit / weight);
                     for corner in 0..4 {
                         batch.accumulate(accelerations, corner, gradients[corner] * (moment * points[corner].w));
                     }
                 })
             }
             BendingModel::Fast => {
-                kernel!(simd => for (batch, [stiffness, limit, _, _, span]) in batches {
+                kernel!(simd => for (batch, [warp, weft, limit, _, _, span]) in batches {
                     let (left, right) = (batch.gather(simd, positions, 2), batch.gather(simd, positions, 3));
                     let (delta, span) = (right.xyz - left.xyz, span.load(simd));
                     // A fold of θ shortens the link by span · θ²/8. Moments agree with a plate's at θ = 1.
-                    let spring = stiffness.load(simd) * (32.0 * rigidity) / span.mul_add(span, 1e-12);
+                    let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
+                let spring = stiffness * 32.0 / span.mul_add(span, 1e-12);
                     let spring = spring.min(limit.load(simd) * per_limit / (left.w + right.w + 1e-12));
                     let length = delta.length();
                     let force = delta * (spring * (length - span) / (length + 1e-9));

@@ -12,9 +12,7 @@ pub(crate) fn damp(mesh: &ClothMesh, damping: f32, duration: f32, velocities: &m
     let blended_area = damping * FULL_VISCOSITY * duration / 12f32.sqrt();
     kernel!(simd => {
         for (batch, inverse_area) in mesh.faces.batches.iter().zip(&mesh.inverse_face_areas) {
-            let mut a = batch.gather(simd, velocities, 0);
-            let mut b = batch.gather(simd, velocities, 1);
-            let mut c = batch.gather(simd, velocities, 2);
+            let [mut a, mut b, mut c] = batch.gather_all(simd, velocities);
             let share = (inverse_area.load(simd) * blended_area).min(1.0);
             blend(&mut a, &mut b, share);
             blend(&mut b, &mut c, share);

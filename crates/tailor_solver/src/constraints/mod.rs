@@ -3,6 +3,8 @@
 pub(crate) mod bending;
 pub(crate) mod damping;
 mod geodesic;
+pub(crate) mod leash;
 pub(crate) mod stitch;
 pub(crate) mod stretch;
 pub(crate) mod tether;
+pub(crate) mod weave;

@@ -3,19 +3,18 @@
 use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::bending::{Hinge, Hinges};
+use super::bending::{Flap, Hinge, Hinges};
 use crate::{
-    ClothId,
-    disjoint_sets::DisjointSets,
-    island::Member,
-    mesh::{topology::apex, triangle_area},
-    simd::LANES,
+    ClothId, disjoint_sets::DisjointSets, island::Member, mesh::topology::apex, simd::LANES,
 };
 
 /// The fastest that a stitch closes, in m/s.
 const TOP_SPEED: f32 = 0.8;
 /// How quickly it gets to that speed and slows again, in m/s².
 const ACCELERATION: f32 = 2.5;
+
+/// Ends that start this near, in metres, are closed at once.
+const TOUCHING: f64 = 1e-4;
 
 /// A vertex of one cloth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,6 +91,12 @@ impl Seams {
             thread.particles = thread
                 .ends
                 .map(|(cloth, particle)| member(cloth).first_particle() + particle);
+            let [a, b] = thread
+                .ends
+                .map(|(cloth, particle)| member(cloth).cloth.world_position(particle));
+            if a.distance(b) < TOUCHING {
+                thread.length = 0.0;
+            }
         }
         self.threads
             .sort_unstable_by_key(|thread| (thread.is_closed(), thread.particles));
@@ -172,23 +177,23 @@ fn seam_hinges(members: &[Member], knots: &mut DisjointSets) -> Vec<Hinge> {
             let &[side] = mesh.topology.sides(edge) else {
                 continue;
             };
-            let far = apex(&mesh.triangles, side);
-            let length = mesh.rest[a as usize].distance(mesh.rest[b as usize]);
-            let height = 2.0 * triangle_area(&mesh.rest, [a, b, far]) / length;
+            let far = first + apex(&mesh.triangles, side);
+            let (flap, fabric) = (mesh.flap(side), member.cloth.fabric());
+            let rigidity =
+                fabric.weft_bending + flap.warp_share * (fabric.warp_bending - fabric.weft_bending);
+            let flap = Flap {
+                rigidity: flap.rigidity * rigidity,
+                ..flap
+            };
             let (start, end) = (knots.find(first + a), knots.find(first + b));
-            let half = (first + far, height, member.cloth.fabric().bending);
             if start != end
-                && let Some((other, other_height, other_rigidity)) =
-                    halves.insert([start.min(end), start.max(end)], half)
+                && let Some((other_far, other)) =
+                    halves.insert([start.min(end), start.max(end)], (far, flap))
             {
-                let span = height + other_height;
-                let stiffness = half.2.midpoint(other_rigidity) * 2.0 * length / span;
-                hinges.push(Hinge {
-                    corners: [first + a, first + b, half.0, other],
-                    stiffness,
-                    angle: [0.0, 1.0],
-                    span,
-                });
+                hinges.push(Hinge::new(
+                    [first + a, first + b, far, other_far],
+                    [flap, other],
+                ));
             }
         }
     }

@@ -1,22 +1,25 @@
-//! Distance constraints on the edges, solved a triangle at a time, since loading a particle costs
-//! more than moving it. Each triangle carries its own share of an edge's stiffness.
+//! Keeps triangles in shape: by distance constraints on their edges, or by their weave where the
+//! mesh has a grain.
+//!
+//! Edges are solved a triangle at a time, since loading a particle costs more than moving it. Each
+//! triangle carries its own share of an edge's stiffness.
 
 use glam::Vec4;
 
-use crate::{ClothMesh, Fabric, simd::*};
+use super::weave::{self, Thread};
+use crate::{ClothMesh, Fabric, particles::WARM_START, simd::*};
 
-/// Edges are as stiff in compression as in stretch only if cloth is to look like paper: real cloth
-/// gives way in folds finer than the mesh. They resist with the weight of this many metres of cloth.
-const COMPRESSION_HEIGHT: f32 = 8.0;
+/// Cloth that resists compression as it does stretch looks like paper: real cloth gives way in folds
+/// finer than the mesh. It resists with the weight of this many metres of itself.
+const COMPRESSION_HEIGHT: f32 = 13.0;
 
-/// Squared rest lengths, for each batch of [`ClothMesh::faces`].
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stretch(Vec<[Lanes; 3]>);
-
-/// Compliances over the squared substep, for a triangle of unit shape.
+/// Compliances over the squared substep, for a triangle of unit area.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Softness {
-    stretch: f32,
+    edge: f32,
+    pub warp: f32,
+    pub weft: f32,
+    pub shear: f32,
     compression: f32,
     /// Keeps stiffness the same when the frame's length forces a shorter substep than planned.
     share: f32,
@@ -26,13 +29,37 @@ impl Softness {
     pub fn new(fabric: &Fabric, spacing: f32, planned: f32, actual: f32) -> Self {
         // Stiff fabric also bears its buckling load, π²B/d², at a few per cent of compression.
         let compression = fabric.density * 9.81 * COMPRESSION_HEIGHT
-            + 200.0 * fabric.bending / (spacing * spacing);
+            + 300.0 * fabric.mean_bending() / (spacing * spacing);
         let h = planned.max(actual);
+        // Warm starting adds to every force, so each sweep supplies only the remainder.
+        let soft = |stiffness: f32| 1.0 / (stiffness * (1.0 - WARM_START) * h * h);
         Self {
-            stretch: 1.0 / (fabric.stretch * h * h),
-            compression: 1.0 / (compression.min(fabric.stretch) * h * h),
+            edge: soft(fabric.mean_stretch()),
+            warp: soft(fabric.warp_stretch),
+            weft: soft(fabric.weft_stretch),
+            shear: soft(fabric.shear),
+            compression: soft(compression.min(fabric.mean_stretch())),
             share: (actual / h).powi(2),
         }
+    }
+
+    /// One XPBD update (Macklin et al. 2016, eq. 18), as a multiple of the vector whose length is
+    /// constrained. The strain 1 − L/l is taken as (l² − L²)/(l² + L²): equal near rest and at L = 0,
+    /// bounded, and free of square roots.
+    #[inline(always)]
+    pub fn pull<S: Simd>(
+        &self,
+        squared: Floats<S>,
+        rest: Floats<S>,
+        weight: Floats<S>,
+        compliance: Floats<S>,
+        stretch: f32,
+    ) -> Floats<S> {
+        let (taut, slack) = (
+            compliance.mul_add(stretch, weight),
+            compliance.mul_add(self.compression, weight),
+        );
+        (squared - rest) / (squared + rest).mul_add(squared.simd_gt(rest).select(taut, slack), TINY)
     }
 }
 
@@ -44,55 +71,107 @@ pub(crate) struct Strain {
     pub over: f32,
 }
 
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stretch {
+    /// Squared rest lengths, for each batch of [`ClothMesh::faces`].
+    sides: Vec<[Lanes; 3]>,
+    /// For each batch, the lanes that go by their edges. A weave cannot follow lengths of one's
+    /// own choosing, which need not even form a triangle.
+    by_edges: Vec<u16>,
+}
+
 impl Stretch {
     /// Takes a rest length for each edge.
     pub fn set_lengths(&mut self, mesh: &ClothMesh, length: impl Fn(usize) -> f32) {
-        let squared = |edge: u32| length(edge as usize).powi(2);
-        self.0.clear();
-        self.0.extend(
-            mesh.faces
-                .lanes(|face| mesh.topology.triangle_edges[face].map(squared)),
-        );
+        self.sides.clear();
+        self.by_edges.clear();
+        let values = |face: usize| {
+            let changes = mesh.topology.triangle_edges[face]
+                .map(|edge| length(edge as usize) - mesh.lengths[edge as usize]);
+            let squared = |k: usize| {
+                (mesh.shapes[face].side(k).length() + changes[k])
+                    .max(0.0)
+                    .powi(2)
+            };
+            [
+                squared(0),
+                squared(1),
+                squared(2),
+                f32::from(changes != [0.0; 3]),
+            ]
+        };
+        for [a, b, c, changed] in mesh.faces.lanes(values) {
+            self.sides.push([a, b, c]);
+            let changed = changed
+                .0
+                .iter()
+                .rev()
+                .fold(0, |bits, &lane| bits << 1 | lane as u16);
+            self.by_edges.push(if mesh.weave.is_some() {
+                changed
+            } else {
+                u16::MAX
+            });
+        }
     }
 
-    pub fn solve(&self, mesh: &ClothMesh, softness: Softness, positions: &mut [Vec4]) {
-        kernel!(simd => {
-            for ((batch, rest), inverse_area) in mesh.faces.batches.iter().zip(&self.0).zip(&mesh.inverse_face_areas) {
-                let mut a = batch.gather(simd, positions, 0);
-                let mut b = batch.gather(simd, positions, 1);
-                let mut c = batch.gather(simd, positions, 2);
-                let inverse_area = inverse_area.load(simd);
-                project(&mut a, &mut b, rest[0].load(simd), inverse_area, softness);
-                project(&mut b, &mut c, rest[1].load(simd), inverse_area, softness);
-                batch.scatter(positions, 1, b);
-                project(&mut c, &mut a, rest[2].load(simd), inverse_area, softness);
-                batch.scatter(positions, 0, a);
-                batch.scatter(positions, 2, c);
+    pub fn solve(&self, mesh: &ClothMesh, softness: &Softness, positions: &mut [Vec4]) {
+        kernel!(simd => for (index, batch) in mesh.faces.batches.iter().enumerate() {
+            let mut corners = batch.gather_all(simd, positions);
+            let (compliance, by_edges) = (mesh.face_compliances[index].load(simd), self.by_edges[index]);
+            let (share, none) = (Floats::splat(simd, softness.share), Floats::splat(simd, 0.0));
+            let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
+            if by_edges != 0 {
+                let share = edge_lanes.select(share, none);
+                let [a, b, c] = &mut corners;
+                let [ab, bc, ca] = &self.sides[index];
+                project(a, b, ab.load(simd), compliance, softness, share);
+                project(b, c, bc.load(simd), compliance, softness, share);
+                project(c, a, ca.load(simd), compliance, softness, share);
             }
+            if let Some(weave) = &mesh.weave {
+                let threads = Thread::warp_and_weft(simd, &weave.0[index]);
+                weave::project(&mut corners, threads, compliance, softness, edge_lanes.select(none, share));
+            }
+            batch.scatter(positions, 0, corners[0]);
+            batch.scatter(positions, 1, corners[1]);
+            batch.scatter(positions, 2, corners[2]);
         });
     }
 
     pub fn measure(
         &self,
         mesh: &ClothMesh,
-        softness: Softness,
+        softness: &Softness,
         positions: &[Vec4],
         threshold: f32,
     ) -> Strain {
         let (sum, over) = kernel!(simd => {
-            let (mut sum, mut over) = (Floats::splat(simd, 0.0), 0);
-            for ((batch, rest), inverse_area) in mesh.faces.batches.iter().zip(&self.0).zip(&mesh.inverse_face_areas) {
-                let corners = [
-                    batch.gather(simd, positions, 0),
-                    batch.gather(simd, positions, 1),
-                    batch.gather(simd, positions, 2),
-                ];
-                for side in 0..3 {
-                    let (a, b, rest) = (corners[side], corners[(side + 1) % 3], rest[side].load(simd));
-                    let (squared, weight) = ((b.xyz - a.xyz).length_squared(), a.w + b.w);
-                    let own = rest * inverse_area.load(simd) * softness.stretch;
-                    let strain = (squared - rest).max(0.0) * weight / (squared + rest).mul_add(weight + own, TINY);
-                    sum += strain;
+            let (none, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
+            let (mut sum, mut over) = (none, 0);
+            for (index, batch) in mesh.faces.batches.iter().enumerate() {
+                let corners = batch.gather_all(simd, positions);
+                let (compliance, by_edges) = (mesh.face_compliances[index].load(simd), self.by_edges[index]);
+                let mut strains = [none; 3];
+                if by_edges != 0 {
+                    for (k, strain) in strains.iter_mut().enumerate() {
+                        let (a, b, rest) = (corners[k], corners[(k + 1) % 3], self.sides[index][k].load(simd));
+                        let squared = (b.xyz - a.xyz).length_squared();
+                        *strain = softness.pull(squared, rest, a.w + b.w, rest * compliance, softness.edge) * (a.w + b.w);
+                    }
+                }
+                if let Some(weave) = &mesh.weave {
+                    let threads = Thread::warp_and_weft(simd, &weave.0[index]);
+                    let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
+                    for (k, stretch) in [softness.warp, softness.weft].into_iter().enumerate() {
+                        let (squared, weight) = (threads[k].vector(&corners).length_squared(), threads[k].weight(&threads[k], &corners));
+                        strains[k] = edge_lanes.select(strains[k], softness.pull(squared, one, weight, compliance, stretch) * weight);
+                    }
+                    // The third value stands for the bias.
+                    strains[2] = edge_lanes.select(strains[2], (strains[0] + strains[1]) * 0.5);
+                }
+                for strain in strains {
+                    sum += strain.max(0.0);
                     over += strain.simd_gt(threshold).to_bitmask().count_ones();
                 }
             }
@@ -106,23 +185,24 @@ impl Stretch {
     }
 }
 
-/// One XPBD update (Macklin et al. 2016, eq. 18) with compliance L²/(kA). The strain 1 − L/l is
-/// taken as (l² − L²)/(l² + L²): equal near rest and at L = 0, bounded, and free of square roots.
+/// An edge's compliance is L²/(kA).
 #[inline(always)]
 fn project<S: Simd>(
     a: &mut Points<S>,
     b: &mut Points<S>,
     rest: Floats<S>,
-    inverse_area: Floats<S>,
-    softness: Softness,
+    compliance: Floats<S>,
+    softness: &Softness,
+    share: Floats<S>,
 ) {
     let delta = b.xyz - a.xyz;
-    let squared = delta.length_squared();
-    let (shape, weight) = (rest * inverse_area, a.w + b.w);
-    let taut = shape.mul_add(softness.stretch, weight);
-    let slack = shape.mul_add(softness.compression, weight);
-    let resistance = squared.simd_gt(rest).select(taut, slack);
-    let pull = (squared - rest) * softness.share / (squared + rest).mul_add(resistance, TINY);
-    a.xyz = a.xyz.add_scaled(delta, pull * a.w);
-    b.xyz = b.xyz.add_scaled(delta, -pull * b.w);
+    let pull = softness.pull(
+        delta.length_squared(),
+        rest,
+        a.w + b.w,
+        rest * compliance,
+        softness.edge,
+    );
+    a.xyz = a.xyz.add_scaled(delta, pull * (a.w * share));
+    b.xyz = b.xyz.add_scaled(delta, pull * -(b.w * share));
 }

@@ -1,9 +1,10 @@
 //! Tethers (Kim et al. 2012): no particle gets further from its nearest pins than the cloth reaches.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::geodesic::{NEAREST, Route, nearest_pins};
-use crate::{ClothMesh, batch::Batch, simd::*};
+use crate::{ClothMesh, Fabric, batch::Batch, simd::*};
 
 const UNTETHERED: f32 = 1e15;
 
@@ -14,17 +15,27 @@ enum Anchors {
     PerLane(Batch<1>),
 }
 
+/// One tether for each particle of a block.
+#[derive(Clone, Debug)]
+struct Lines {
+    anchors: Anchors,
+    lengths: Lanes,
+    /// The squared cosine of the angle to the warp.
+    warp_shares: Lanes,
+}
+
 /// How far beyond its length a tether reaches.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slack {
-    scale: f32,
+    /// The strain allowed along the warp, along the weft, and by shear.
+    strains: [f32; 3],
     extra: f32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tethers {
     /// For each block of particles.
-    blocks: Vec<[(Anchors, Lanes); NEAREST]>,
+    blocks: Vec<[Lines; NEAREST]>,
     /// Pins that share particles, and the length of cloth between them.
     spans: Vec<([u32; 2], f32)>,
     longest: f32,
@@ -58,11 +69,12 @@ impl Tethers {
                 .iter_mut()
                 .for_each(|route| route.distance = f32::INFINITY);
         }
+        let grains = grains(mesh);
+        let lines = |block: usize| {
+            std::array::from_fn(|slot| pack(mesh, &routes, &grains, block, slot, any_pin))
+        };
         Self {
-            blocks: routes
-                .chunks(LANES)
-                .map(|block| std::array::from_fn(|slot| pack(block, slot, any_pin)))
-                .collect(),
+            blocks: (0..routes.len().div_ceil(LANES)).map(lines).collect(),
             spans: spans
                 .into_iter()
                 .filter(|(_, span)| span.is_finite())
@@ -71,11 +83,25 @@ impl Tethers {
         }
     }
 
-    /// Lets the fabric stretch by `strain_per_metre` of hanging cloth. Where pins are further apart
-    /// than the cloth is long, tethers give way as much: they would otherwise crush it into a line.
-    pub fn slack(&self, strain_per_metre: f32, pin_distance: impl Fn([u32; 2]) -> f32) -> Slack {
+    /// Lets the fabric stretch under twice its own weight. Where pins are further apart than the
+    /// cloth is long, tethers give way as much: they would otherwise crush it into a line.
+    pub fn slack(
+        &self,
+        mesh: &ClothMesh,
+        fabric: &Fabric,
+        gravity: f32,
+        pin_distance: impl Fn([u32; 2]) -> f32,
+    ) -> Slack {
+        let tension =
+            2.0 * gravity * self.longest * fabric.density * mesh.weighted_area / mesh.area;
+        let fabric = if mesh.weave.is_some() {
+            *fabric
+        } else {
+            fabric.with_stretch(fabric.mean_stretch())
+        };
         Slack {
-            scale: 1.0 + strain_per_metre * self.longest,
+            strains: [fabric.warp_stretch, fabric.weft_stretch, fabric.shear]
+                .map(|stiffness| tension / stiffness),
             extra: self.spans.iter().fold(0.0, |most, &(pins, span)| {
                 most.max(pin_distance(pins) - span)
             }),
@@ -85,13 +111,16 @@ impl Tethers {
     pub fn solve(&self, slack: Slack, positions: &mut [Block]) {
         kernel!(simd => for (index, tethers) in self.blocks.iter().enumerate() {
             let mut points = positions[index].load(simd);
-            for (anchors, lengths) in tethers {
+            for Lines { anchors, lengths, warp_shares } in tethers {
                 let anchor = match anchors {
                     Anchors::Shared(pin) => Vectors::splat(simd, each(positions)[*pin as usize].truncate()),
                     Anchors::PerLane(batch) => batch.gather(simd, each(positions), 0).xyz,
                 };
                 let delta = points.xyz - anchor;
-                let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(slack.scale, slack.extra));
+                // An orthotropic sheet's compliance is c⁴/k₁ + s⁴/k₂ + c²s²/G.
+                let (warp, weft) = (warp_shares.load(simd), -warp_shares.load(simd) + 1.0);
+                let scale = warp.mul_add(warp.mul_add(slack.strains[0], weft * slack.strains[2]), (weft * weft).mul_add(slack.strains[1], 1.0));
+                let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(scale, slack.extra));
                 points.xyz = points.xyz.add_scaled(delta, (reach - distance).min(0.0) / distance);
             }
             positions[index].store(points);
@@ -99,26 +128,55 @@ impl Tethers {
     }
 }
 
-fn pack(block: &[[Route; NEAREST]], slot: usize, any_pin: u32) -> (Anchors, Lanes) {
-    let routes: [_; LANES] = std::array::from_fn(|lane| {
-        block
-            .get(lane)
+/// The directions of warp and weft at each particle, at rest.
+fn grains(mesh: &ClothMesh) -> Vec<[Vec3; 2]> {
+    let mut grains = vec![[Vec3::ZERO; 2]; mesh.rest.len()];
+    for (corners, face) in mesh.triangles.iter().zip(&mesh.shapes) {
+        let [a, b, c] = corners.map(|corner| mesh.rest[corner as usize]);
+        let grain = face
+            .threads()
+            .map(|[first, second]| (b - a) * first + (c - a) * second);
+        corners
+            .iter()
+            .for_each(|&corner| grains[corner as usize] = grain);
+    }
+    grains
+}
+
+fn pack(
+    mesh: &ClothMesh,
+    routes: &[[Route; NEAREST]],
+    grains: &[[Vec3; 2]],
+    block: usize,
+    slot: usize,
+    any_pin: u32,
+) -> Lines {
+    let route = |lane: usize| {
+        routes
+            .get(block * LANES + lane)
             .map(|routes| routes[slot])
             .filter(|route| route.distance.is_finite())
-    });
-    let first = routes
-        .iter()
-        .flatten()
-        .next()
-        .map_or(any_pin, |route| route.pin);
-    let pins = routes.map(|route| [route.map_or(first, |route| route.pin)]);
-    let anchors = if pins == [[first]; LANES] {
-        Anchors::Shared(first)
-    } else {
-        Anchors::PerLane(Batch::new(pins))
     };
-    (
-        anchors,
-        Lanes(routes.map(|route| route.map_or(UNTETHERED, |route| route.distance))),
-    )
+    let warp_share = |lane: usize, route: Route| {
+        let line = mesh.rest[block * LANES + lane] - mesh.rest[route.pin as usize];
+        let [warp, weft] = grains[block * LANES + lane].map(|thread| thread.dot(line).powi(2));
+        warp / (warp + weft + TINY)
+    };
+    let first = (0..LANES)
+        .find_map(route)
+        .map_or(any_pin, |route| route.pin);
+    let pins = std::array::from_fn(|lane| [route(lane).map_or(first, |route| route.pin)]);
+    Lines {
+        anchors: if pins == [[first]; LANES] {
+            Anchors::Shared(first)
+        } else {
+            Anchors::PerLane(Batch::new(pins))
+        },
+        lengths: Lanes(std::array::from_fn(|lane| {
+            route(lane).map_or(UNTETHERED, |route| route.distance)
+        })),
+        warp_shares: Lanes(std::array::from_fn(|lane| {
+            route(lane).map_or(0.0, |route| warp_share(lane, route))
+        })),
+    }
 }

@@ -1,40 +1,63 @@
 //! Rest data: the particles and triangles that a user's mesh becomes.
 
+mod build;
+mod cut;
 mod order;
+mod source;
 pub(crate) mod topology;
 mod weld;
 
-use glam::Vec3;
+pub(crate) use build::Face;
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+pub(crate) use source::check;
+pub use source::{FaceScale, MeshSource};
+use source::{Layout, Source, check_count};
+use topology::Topology;
 
 use crate::{
-    Bounds, MeshError, VertexError, batch::Batches, constraints::bending::Hinges, simd::*,
+    Bounds, MeshError, ValueError, VertexError,
+    batch::Batches,
+    constraints::{
+        bending::{Flap, Hinges},
+        weave::Weave,
+    },
+    simd::*,
 };
-use topology::Topology;
 
 /// Vertices closer than this share of the mesh's size are one point.
 const WELD_TOLERANCE: f32 = 1e-5;
 /// A triangle lower than this share of its longest side has no area.
 const FLATNESS: f32 = 1e-4;
-/// No particle is lighter than this share of the mean, since light ones pass on tension poorly.
-const LIGHTEST: f32 = 0.1;
 const LOOSE: u32 = u32::MAX;
 
 /// The rest shape of a cloth, ready to simulate. Cloths can share one.
+///
+/// Repeated triangles and those without area are left out of the simulation.
 #[derive(Debug)]
 pub struct ClothMesh {
+    source: Source,
     particle_of_vertex: Vec<u32>,
     vertex_of_particle: Vec<u32>,
     flat_triangles: usize,
+    /// Where the particles start. For panels, that need not be free of strain.
     pub(crate) rest: Vec<Vec3>,
-    /// The share of the surface that each particle carries, in m².
+    /// The area of plain fabric that each particle weighs as much as, in m², and their sum.
     pub(crate) areas: Vec<f32>,
+    pub(crate) weighted_area: f32,
     pub(crate) area: f32,
     pub(crate) bounds: Bounds,
     /// Of particles: each once, with an area, and wound like its neighbours.
     pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) shapes: Vec<Face>,
     pub(crate) topology: Topology,
+    /// For each edge, the longest of its sides. They differ along a gathered seam.
+    pub(crate) lengths: Vec<f32>,
     pub(crate) faces: Batches<3>,
+    /// For each batch of faces, one over their area, scaled by their density and by their stiffness.
     pub(crate) inverse_face_areas: Vec<Lanes>,
+    pub(crate) face_compliances: Vec<Lanes>,
+    pub(crate) weave: Option<Weave>,
     pub(crate) hinges: Hinges,
 }
 
@@ -42,110 +65,122 @@ impl ClothMesh {
     /// The most vertices, and the most triangles, that a mesh may have.
     pub const LIMIT: usize = 10_000_000;
 
-    /// Builds rest data from positions in metres. Vertices in one place, as along a UV seam, become
-    /// one particle. Repeated triangles and those without area are left out.
+    /// Builds rest data from positions in metres, welded and with no grain.
     pub fn new(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, MeshError> {
-        let bounds = check(positions, triangles)?;
-        let tolerance = (WELD_TOLERANCE * bounds.size().max_element()).max(1e-9);
-        Self::build(
+        Self::from_source(MeshSource {
             positions,
             triangles,
-            &weld::first_copies(positions, bounds.min, tolerance),
-        )
-    }
-
-    /// Like [`new`](Self::new), but vertices in one place stay apart, so a slit stays open.
-    pub fn unwelded(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, MeshError> {
-        check(positions, triangles)?;
-        Self::build(
-            positions,
-            triangles,
-            &Vec::from_iter(0..positions.len() as u32),
-        )
-    }
-
-    fn build(
-        positions: &[Vec3],
-        source: &[[u32; 3]],
-        first_copies: &[u32],
-    ) -> Result<Self, MeshError> {
-        let welded = source
-            .iter()
-            .map(|corners| corners.map(|v| first_copies[v as usize]));
-        let (mut triangles, flat): (Vec<_>, Vec<_>) =
-            welded.partition(|&corners| has_area(positions, corners));
-        if triangles.is_empty() {
-            return Err(MeshError::NoArea);
-        }
-
-        let mut used = vec![false; positions.len()];
-        triangles
-            .as_flattened()
-            .iter()
-            .for_each(|&v| used[v as usize] = true);
-        let mut vertex_of_particle =
-            Vec::from_iter((0..positions.len() as u32).filter(|&v| used[v as usize]));
-        order::sort_spatially(&mut vertex_of_particle, positions);
-        let mut particles = vec![LOOSE; positions.len()];
-        for (particle, &vertex) in vertex_of_particle.iter().enumerate() {
-            particles[vertex as usize] = particle as u32;
-        }
-        attach_flat_corners(&flat, positions, &mut particles);
-        let rest = Vec::from_iter(vertex_of_particle.iter().map(|&v| positions[v as usize]));
-
-        triangles
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|v| *v = particles[*v as usize]);
-        let sorted = |corners: &[u32; 3]| {
-            let mut corners = *corners;
-            corners.sort_unstable();
-            corners
-        };
-        triangles.sort_by_cached_key(sorted);
-        triangles.dedup_by_key(|corners| sorted(corners));
-        let mut topology = Topology::new(&triangles);
-        let flips = topology.flips(&triangles);
-        if flips.contains(&true) {
-            triangles
-                .iter_mut()
-                .zip(flips)
-                .filter(|(_, flip)| *flip)
-                .for_each(|(corners, _)| corners.swap(1, 2));
-            topology = Topology::new(&triangles);
-        }
-
-        let face_areas = Vec::from_iter(
-            triangles
-                .iter()
-                .map(|&corners| triangle_area(&rest, corners)),
-        );
-        let area = face_areas.iter().map(|&area| f64::from(area)).sum::<f64>() as f32;
-        let spare = rest.len() as u32;
-        let faces = Batches::disjoint(&triangles, spare);
-        Ok(Self {
-            particle_of_vertex: first_copies
-                .iter()
-                .map(|&first| particles[first as usize])
-                .collect(),
-            vertex_of_particle,
-            flat_triangles: flat.len(),
-            areas: particle_areas(&triangles, &face_areas, rest.len(), area),
-            area,
-            bounds: Bounds::of(rest.iter().copied()),
-            inverse_face_areas: faces
-                .lanes(|face| [face_areas[face].recip()])
-                .map(|[lanes]| lanes)
-                .collect(),
-            hinges: Hinges::of_surface(&rest, &triangles, &topology),
-            faces,
-            rest,
-            triangles,
-            topology,
+            uvs: &[],
+            weld: true,
         })
     }
 
-    /// The number of vertices that the mesh was built from.
+    /// Builds rest data that keeps the shape of a drawn mesh.
+    pub fn from_source(
+        MeshSource {
+            positions,
+            triangles,
+            uvs,
+            weld,
+        }: MeshSource,
+    ) -> Result<Self, MeshError> {
+        let bounds = check(positions, triangles)?;
+        let mut source = Source::new(positions, triangles, Layout::Plain);
+        if !uvs.is_empty() {
+            check_count("UVs", uvs.len(), positions.len())?;
+            source.layout = Layout::Textured(
+                triangles
+                    .iter()
+                    .map(|corners| corners.map(|vertex| uvs[vertex as usize]))
+                    .collect(),
+            );
+        }
+        if weld {
+            source.first_copies = first_copies(positions, bounds);
+        }
+        build::build(source)
+    }
+
+    /// Builds rest data for sewn panels. Each triangle rests as its `flat` corners, in metres, with
+    /// the warp along Y, and folds rest open. `positions` are only where the cloth starts.
+    pub fn from_panels(
+        positions: &[Vec3],
+        triangles: &[[u32; 3]],
+        flat: &[[Vec2; 3]],
+    ) -> Result<Self, MeshError> {
+        check(positions, triangles)?;
+        check_count("flat triangles", flat.len(), triangles.len())?;
+        flat.as_flattened().iter().try_for_each(|corner| {
+            ValueError::check("a flat corner's distance", corner.length(), 0.0..=1e6)
+        })?;
+        build::build(Source::new(
+            positions,
+            triangles,
+            Layout::Panels(flat.to_vec()),
+        ))
+    }
+
+    /// Makes vertices one particle: each joins the vertex at its index in `joined`, which must be
+    /// itself or a lower one. This sews a mesh that is drawn split along its seams.
+    pub fn with_joined_vertices(mut self, joined: &[u32]) -> Result<Self, MeshError> {
+        check_count("joined vertices", joined.len(), self.vertex_count())?;
+        for (vertex, &other) in joined.iter().enumerate() {
+            ValueError::check("a joined vertex", other as f32, 0.0..=vertex as f32)?;
+            let first = if other as usize == vertex {
+                self.source.first_copies[vertex]
+            } else {
+                other
+            };
+            self.source.first_copies[vertex] = self.source.first_copies[first as usize];
+        }
+        build::build(self.source)
+    }
+
+    /// Presses folds along edges, each to rest at an angle in radians. A positive angle is a valley
+    /// seen from the front. Pairs that are not edges are passed over.
+    pub fn with_creases(mut self, creases: &[([u32; 2], f32)]) -> Result<Self, MeshError> {
+        let mut angles = FxHashMap::default();
+        for &([a, b], angle) in creases {
+            ValueError::check(
+                "a crease's angle",
+                angle,
+                -std::f32::consts::PI..=std::f32::consts::PI,
+            )?;
+            angles.extend(self.edge_between(a, b).map(|edge| (edge, angle)));
+        }
+        let crease = |side| {
+            let [a, b] = self.source.ends(side);
+            Some((side, *angles.get(&self.edge_between(a, b)?)?))
+        };
+        self.source.creases = (0..3 * self.source.triangles.len() as u32)
+            .filter_map(crease)
+            .collect();
+        self.hinges = build::hinges(&self);
+        Ok(self)
+    }
+
+    /// Makes some triangles heavier or stiffer than others. There is one scale for each triangle.
+    pub fn with_face_scales(mut self, scales: &[FaceScale]) -> Result<Self, MeshError> {
+        check_count("face scales", scales.len(), self.source.triangles.len())?;
+        let mut factors = scales
+            .iter()
+            .flat_map(|scale| [scale.density, scale.bending, scale.stretch]);
+        factors.try_for_each(|factor| ValueError::check("a face's scale", factor, 1e-4..=1e4))?;
+        self.source.scales = scales.to_vec();
+        build::build(self.source)
+    }
+
+    /// The triangles to draw, as vertices. After a cut, some use appended vertices.
+    pub fn drawn_triangles(&self) -> &[[u32; 3]] {
+        &self.source.triangles
+    }
+
+    /// For each vertex that cuts have appended, in order, the vertex that it is a copy of.
+    pub fn copied_vertices(&self) -> &[u32] {
+        &self.source.parents
+    }
+
+    /// The number of vertices, counting copies.
     pub fn vertex_count(&self) -> usize {
         self.particle_of_vertex.len()
     }
@@ -220,90 +255,23 @@ impl ClothMesh {
         (self.area / self.triangles.len() as f32 * 4.0 / 3f32.sqrt()).sqrt()
     }
 
-    pub(crate) fn edge_lengths(&self) -> impl Iterator<Item = f32> {
-        self.edges()
-            .iter()
-            .map(|&[a, b]| self.rest[a as usize].distance(self.rest[b as usize]))
+    /// The edge between two vertices.
+    pub(crate) fn edge_between(&self, a: u32, b: u32) -> Option<usize> {
+        self.topology
+            .find_edge(self.particle(a).ok()?, self.particle(b).ok()?)
+    }
+
+    /// The triangle of a side, as one half of a hinge on it.
+    pub(crate) fn flap(&self, side: u32) -> Flap {
+        self.shapes[side as usize / 3].flap(side as usize % 3, self.weave.is_some())
     }
 }
 
-/// The bounds of a valid mesh's triangles.
-pub(crate) fn check(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Bounds, MeshError> {
-    let (count, size) = (positions.len(), positions.len().max(triangles.len()));
-    if size > ClothMesh::LIMIT {
-        return Err(MeshError::TooLarge(size));
-    }
-    if let Some(vertex) = positions
-        .iter()
-        .position(|point| !point.abs().cmple(Vec3::splat(1e6)).all())
-    {
-        return Err(MeshError::NotFinite(vertex));
-    }
-    let corners = triangles.as_flattened();
-    if let Some(corner) = corners.iter().position(|&vertex| vertex as usize >= count) {
-        return Err(MeshError::IndexOutOfRange {
-            triangle: corner / 3,
-            vertex: corners[corner],
-            count,
-        });
-    }
-    if corners.is_empty() {
-        return Err(MeshError::NoArea);
-    }
-    Ok(Bounds::of(
-        corners.iter().map(|&vertex| positions[vertex as usize]),
-    ))
-}
-
-pub(crate) fn triangle_area(positions: &[Vec3], corners: [u32; 3]) -> f32 {
-    let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-    0.5 * (b - a).cross(c - a).length()
-}
-
-pub(crate) fn has_area(positions: &[Vec3], corners: [u32; 3]) -> bool {
-    let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-    let longest = a
-        .distance_squared(b)
-        .max(b.distance_squared(c))
-        .max(c.distance_squared(a));
-    2.0 * triangle_area(positions, corners) > (FLATNESS * longest).max(1e-14)
-}
-
-/// Gives a vertex that is only in flat triangles the particle of the nearest other corner. Left
-/// behind, it would pull its triangle open as the cloth moves away.
-fn attach_flat_corners(flat: &[[u32; 3]], positions: &[Vec3], particles: &mut [u32]) {
-    for corners in flat.iter().map(|corners| corners.map(|v| v as usize)) {
-        for vertex in corners {
-            let distance = |other: usize| positions[other].distance_squared(positions[vertex]);
-            let held = corners
-                .into_iter()
-                .filter(|&other| particles[other] != LOOSE);
-            if let (LOOSE, Some(nearest)) = (
-                particles[vertex],
-                held.min_by(|&a, &b| distance(a).total_cmp(&distance(b))),
-            ) {
-                particles[vertex] = particles[nearest];
-            }
-        }
-    }
-}
-
-fn particle_areas(
-    triangles: &[[u32; 3]],
-    face_areas: &[f32],
-    count: usize,
-    total: f32,
-) -> Vec<f32> {
-    let mut areas = vec![0.0f32; count];
-    for (corners, area) in triangles.iter().zip(face_areas) {
-        corners
-            .iter()
-            .for_each(|&corner| areas[corner as usize] += area / 3.0);
-    }
-    areas
-        .iter_mut()
-        .for_each(|area| *area = area.max(LIGHTEST * total / count as f32));
-    let scale = total / areas.iter().map(|&area| f64::from(area)).sum::<f64>() as f32;
-    areas.iter_mut().for_each(|area| *area *= scale);
-    areas
+/// For each vertex of a mesh within `bounds`, the first vertex in the same place.
+pub(crate) fn first_copies(positions: &[Vec3], bounds: Bounds) -> Vec<u32> {
+    weld::first_copies(
+        positions,
+        bounds.min,
+        (WELD_TOLERANCE * bounds.size().max_element()).max(1e-9),
+    )
 }

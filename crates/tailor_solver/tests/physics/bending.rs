@@ -1,28 +1,33 @@
 //! Bending against the cantilever test, and curved rest shapes.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use tailor_solver::*;
 
 use crate::support::*;
 
 /// The degrees by which the tip of a clamped strip `ratio` bending lengths long droops.
 fn cantilever(ratio: f32, edges: u32, model: BendingModel) -> f32 {
+    let rigidity = 0.2 * 9.81 * 0.1f32.powi(3);
     let fabric = Fabric {
-        bending: 0.2 * 9.81 * 0.1f32.powi(3),
         density: 0.2,
-        stretch: f32::INFINITY,
-        ..Fabric::POPLIN
+        warp_bending: rigidity,
+        weft_bending: rigidity * 5.5 / 6.7,
+        ..Fabric::POPLIN.with_stretch(f32::INFINITY)
     };
     let length = 0.1 * ratio;
     // The first hinge stands for half an edge either way, so the clamp ends half an edge before it.
     let step = length / (edges as f32 + 0.5);
-    let mesh = grid_mesh(5, edges + 2, |u, v| {
-        Vec3::new(u * 4.0 * step, 0.0, (v * (edges + 1) as f32 - 0.5) * step)
-    });
+    let mesh = woven(
+        5,
+        edges + 2,
+        Vec2::new(4.0, (edges + 1) as f32) * step,
+        0.0,
+        |flat| Vec3::new(flat.x, 0.0, flat.y - step / 2.0),
+    );
     let strip = with_options(
         made_of(pinned(Cloth::new(mesh, Pose::IDENTITY), 0..10), fabric),
         |options| {
-            options.quality = Quality::Substeps((0.03 / (step * step)) as u32);
+            options.quality = Quality::Substeps((0.014 / (step * step)) as u32);
             options.bending = model;
             options.self_collision = false;
         },
@@ -101,4 +106,94 @@ fn presets_stand_out_in_the_order_of_their_bending_lengths() {
     ]
     .map(reach);
     assert!(reaches.is_sorted(), "{reaches:?}");
+}
+
+/// Cusick's drape coefficient: the shadow of a 30 cm disc on an 18 cm stand, as a share of its ring.
+fn drape_coefficient(fabric: Fabric) -> f32 {
+    // Rings of a hexagonal mesh, rounded into circles 15 mm apart.
+    let corner = |k: u32| Vec2::from_angle(k as f32 * std::f32::consts::FRAC_PI_3);
+    let point = |sector: u32, ring: u32, step: u32| {
+        (corner(sector) * (ring - step) as f32 + corner(sector + 1) * step as f32)
+            .normalize_or_zero()
+            * ring as f32
+            * 0.015
+    };
+    let mut uvs = Vec::new();
+    for (sector, ring) in (0..6).flat_map(|sector| (0..10).map(move |ring| (sector, ring))) {
+        for step in 0..=ring {
+            uvs.extend([
+                point(sector, ring, step),
+                point(sector, ring + 1, step + 1),
+                point(sector, ring + 1, step),
+            ]);
+            if step < ring {
+                uvs.extend([
+                    point(sector, ring, step),
+                    point(sector, ring, step + 1),
+                    point(sector, ring + 1, step + 1),
+                ]);
+            }
+        }
+    }
+    let positions = Vec::from_iter(uvs.iter().map(|flat| Vec3::new(flat.x, 0.0, flat.y)));
+    let triangles = Vec::from_iter((0..uvs.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]));
+    let mesh = ClothMesh::from_source(MeshSource {
+        positions: &positions,
+        triangles: &triangles,
+        uvs: &uvs,
+        weld: true,
+    })
+    .unwrap();
+    let stand = (0..uvs.len() as u32).filter(|&vertex| uvs[vertex as usize].length() < 0.091);
+    let (mut solver, id) = world(
+        Environment::EARTH,
+        made_of(
+            pinned(Cloth::new(mesh.into(), Pose::IDENTITY), stand),
+            fabric,
+        ),
+    );
+    run(&mut solver, 4.0);
+    let draped = crate::support::positions(&solver[id]);
+    let shadow: f32 = draped
+        .chunks(3)
+        .map(|face| (face[1] - face[0]).cross(face[2] - face[0]).y / 2.0)
+        .sum();
+    (shadow / std::f32::consts::PI - 0.09f32.powi(2)) / (0.15f32.powi(2) - 0.09f32.powi(2))
+}
+
+#[test]
+fn the_cusick_drape_orders_the_presets_at_the_default_quality() {
+    let drapes =
+        [Fabric::SILK, Fabric::WOOL, Fabric::DENIM, Fabric::LEATHER].map(drape_coefficient);
+    assert!(
+        drapes.windows(2).all(|pair| pair[0] + 0.03 < pair[1]),
+        "{drapes:?}"
+    );
+}
+
+#[test]
+fn a_crease_folds_a_flat_panel_to_its_angle() {
+    let (points, triangles) = grid(5, 3, |u, v| Vec3::new(u * 0.08, 0.0, v * 0.04));
+    let flat = Vec::from_iter(triangles.iter().map(|corners| {
+        corners.map(|corner| Vec2::new(points[corner as usize].x, points[corner as usize].z))
+    }));
+    let creases = [[2, 7], [7, 12]].map(|edge| (edge, 90f32.to_radians()));
+    let mesh = ClothMesh::from_panels(&points, &triangles, &flat)
+        .unwrap()
+        .with_creases(&creases)
+        .unwrap();
+    let (mut solver, id) = world(
+        WEIGHTLESS,
+        made_of(Cloth::new(mesh.into(), Pose::IDENTITY), Fabric::LEATHER),
+    );
+    run(&mut solver, 5.0);
+    let points = positions(&solver[id]);
+    assert_near(
+        (points[5] - points[7])
+            .angle_between(points[9] - points[7])
+            .to_degrees(),
+        90.0,
+        3.0,
+    );
+    assert!(points[5].y > points[7].y);
 }

@@ -78,9 +78,14 @@ fn unshared_doubled_and_flipped_triangles_weld_into_the_clean_mesh() {
             .all(|normal| normal.y > 0.999)
     );
     assert_eq!(
-        ClothMesh::unwelded(&soup, &unshared)
-            .unwrap()
-            .particle_count(),
+        ClothMesh::from_source(MeshSource {
+            positions: &soup,
+            triangles: &unshared,
+            uvs: &[],
+            weld: false
+        })
+        .unwrap()
+        .particle_count(),
         soup.len()
     );
 }

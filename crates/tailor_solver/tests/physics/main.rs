@@ -2,8 +2,11 @@
 
 mod support;
 
+mod air;
 mod bending;
+mod cutting;
 mod input;
 mod motion;
 mod sewing;
 mod stretch;
+mod wearing;

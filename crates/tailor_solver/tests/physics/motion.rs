@@ -1,4 +1,4 @@
-//! Gravity, air, damping and time.
+//! Gravity, damping and time.
 
 use glam::{DVec3, Vec3};
 use tailor_solver::*;
@@ -79,32 +79,6 @@ fn damping_calms_ripples() {
         mean(&step_speeds(&mut solver, id))
     };
     assert_below(ripples_left(1.0) / ripples_left(0.0), 0.3);
-}
-
-#[test]
-fn a_level_sheet_falls_at_the_terminal_speed_of_a_plate() {
-    let (mut solver, id) = world(Environment::EARTH, sheet(Pose::IDENTITY));
-    run(&mut solver, 1.0);
-    // √(2wg / ρC) is 1.31 m/s, and the linear part of the drag takes a tenth off.
-    assert_near(solver[id].velocity(220).unwrap().y, -1.31, 0.2);
-}
-
-#[test]
-fn wind_lifts_light_cloth_further_than_heavy() {
-    let blown = |fabric| {
-        let breeze = Environment {
-            wind: Vec3::Z * 1.5,
-            ..Environment::EARTH
-        };
-        let (mut solver, id) = world(breeze, made_of(banner(DVec3::ZERO), fabric));
-        run(&mut solver, 3.0);
-        solver[id].position(430).unwrap().z
-    };
-    let (poplin, leather) = (blown(Fabric::POPLIN), blown(Fabric::LEATHER));
-    assert!(
-        leather > 0.1 && poplin > leather + 0.2,
-        "poplin {poplin}, leather {leather}"
-    );
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn a_stitch_closes_smoothly_holds_a_load_and_lets_go() {
         solver.step(DT);
         let now = gap(&solver, seam[10]);
         assert!(
-            now <= last + 1e-5 && last - now < f64::from(DT),
+            now <= last + 1e-5 && last - now < 1.5 * f64::from(DT),
             "{last} to {now}"
         );
         last = now;

@@ -1,6 +1,6 @@
 //! Stretch, tethers, substeps and rest lengths.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use tailor_solver::*;
 
 use crate::support::*;
@@ -37,8 +37,11 @@ fn the_default_quality_holds_at_any_resolution() {
 fn higher_quality_stretches_less() {
     let stretch = [Quality::High, Quality::Medium, Quality::Low].map(|quality| {
         let (mut solver, id) = hung_by_two_corners(51, quality);
-        run(&mut solver, 2.0);
-        mean_stretch(&solver[id])
+        solver.set_environment(VACUUM).unwrap();
+        mean(&Vec::from_iter((0..20).map(|_| {
+            run(&mut solver, 0.1);
+            mean_stretch(&solver[id])
+        })))
     });
     assert!(
         stretch[0] < stretch[1] && stretch[1] < stretch[2] && stretch[0] < 0.0025,
@@ -46,18 +49,85 @@ fn higher_quality_stretches_less() {
     );
 }
 
-#[test]
-fn a_knit_lengthens_under_its_own_weight() {
-    let knit = with_options(made_of(banner(DVec3::ZERO), Fabric::JERSEY), |options| {
-        options.quality = Quality::Substeps(100)
+/// The mean strain of a hanging strip whose mean tension is `tension` N/m.
+fn strip_strain(fabric: Fabric, degrees: f32, tension: f32, quality: Quality) -> f64 {
+    let mesh = woven(5, 21, Vec2::new(0.1, 0.5), degrees, |flat| {
+        Vec3::new(flat.x, -flat.y, 0.0)
     });
-    let (mut solver, id) = world(Environment::EARTH, knit);
-    run(&mut solver, 3.0);
-    let expected = 0.176 * 9.81 / (2.0 * 45.0);
+    let strip = with_options(
+        made_of(pinned(Cloth::new(mesh, Pose::IDENTITY), 0..5), fabric),
+        |options| options.quality = quality,
+    );
+    let gravity = Vec3::NEG_Y * tension / (fabric.density * 0.25);
+    let (mut solver, id) = world(
+        Environment {
+            gravity,
+            ..Environment::EARTH
+        },
+        made_of(
+            strip,
+            Fabric {
+                damping: 1.0,
+                ..fabric
+            },
+        ),
+    );
+    run(&mut solver, 2.0);
+    let lengths = Vec::from_iter((0..60).map(|_| {
+        solver.step(DT);
+        -solver[id].position(102).unwrap().y as f32
+    }));
+    f64::from(mean(&lengths)) / 0.5 - 1.0
+}
+
+#[test]
+fn strips_stretch_by_tension_over_stiffness_along_warp_and_weft() {
+    for (fabric, tension, substeps) in [(Fabric::JERSEY, 1.0, 100), (Fabric::WOOL, 30.0, 500)] {
+        for (degrees, stiffness) in [(0.0, fabric.warp_stretch), (90.0, fabric.weft_stretch)] {
+            let expected = f64::from(tension / stiffness);
+            assert_near(
+                strip_strain(fabric, degrees, tension, Quality::Substeps(substeps)),
+                expected,
+                0.1 * expected,
+            );
+        }
+    }
+}
+
+#[test]
+fn poplin_stretches_five_times_more_on_the_bias_at_the_default_quality() {
+    let [warp, bias] =
+        [0.0, 45.0].map(|degrees| strip_strain(Fabric::POPLIN, degrees, 1.0, Quality::Medium));
+
+    assert!(warp > 0.0 && bias > 5.0 * warp, "warp {warp}, bias {bias}");
+}
+
+#[test]
+fn panels_take_their_flat_shape_and_their_own_weight() {
+    let (points, triangles) = grid(6, 6, |u, v| Vec3::new(u * 0.15, 0.0, v * 0.1));
+    let flat = Vec::from_iter(
+        triangles
+            .iter()
+            .map(|corners| corners.map(|i| Vec2::new((i % 6) as f32, (i / 6) as f32) * 0.02)),
+    );
+    let scales = vec![
+        FaceScale {
+            density: 2.0,
+            ..FaceScale::default()
+        };
+        50
+    ];
+    let mesh = ClothMesh::from_panels(&points, &triangles, &flat)
+        .unwrap()
+        .with_face_scales(&scales)
+        .unwrap();
+    let (mut solver, id) = world(WEIGHTLESS, Cloth::new(mesh.into(), Pose::IDENTITY));
+    run(&mut solver, 1.0);
+    assert_near(solver[id].mass(), 0.0025, 1e-6);
     assert_near(
-        -0.5 - solver[id].position(430).unwrap().y,
-        expected,
-        0.15 * expected,
+        positions(&solver[id])[0].distance(positions(&solver[id])[1]),
+        0.02,
+        0.0005,
     );
 }
 
@@ -85,7 +155,7 @@ fn pins_pulled_too_far_apart_stretch_the_cloth_without_crushing_it() {
             .unwrap();
         solver.step(DT);
     }
-    assert_below(solver[id].position(430).unwrap().y, -0.3);
+    assert!(0.5 - solver[id].position(430).unwrap().y > 0.7);
 }
 
 fn after_change(change: LengthChange, region: Option<Vec<u32>>) -> (Solver, ClothId) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use tailor_solver::*;
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -38,6 +38,37 @@ pub fn grid(
 pub fn grid_mesh(columns: u32, rows: u32, place: impl Fn(f32, f32) -> Vec3) -> Arc<ClothMesh> {
     let (positions, triangles) = grid(columns, rows, place);
     ClothMesh::new(&positions, &triangles).unwrap().into()
+}
+
+/// A grid whose diagonals alternate, so that it favours no direction, with the warp at `degrees` to
+/// its columns.
+pub fn woven(
+    columns: u32,
+    rows: u32,
+    size: Vec2,
+    degrees: f32,
+    place: impl Fn(Vec2) -> Vec3,
+) -> Arc<ClothMesh> {
+    let (flat, mut triangles) = grid(columns, rows, |u, v| (Vec2::new(u, v) * size).extend(0.0));
+    for cell in triangles
+        .chunks_mut(2)
+        .filter(|cell| (cell[0][0] % columns + cell[0][0] / columns) % 2 == 1)
+    {
+        (cell[0][2], cell[1][1]) = (cell[1][2], cell[0][0]);
+    }
+    let positions = Vec::from_iter(flat.iter().map(|point| place(point.truncate())));
+    let uvs = Vec::from_iter(
+        flat.iter()
+            .map(|point| Vec2::from_angle(degrees.to_radians()).rotate(point.truncate())),
+    );
+    ClothMesh::from_source(MeshSource {
+        positions: &positions,
+        triangles: &triangles,
+        uvs: &uvs,
+        weld: true,
+    })
+    .unwrap()
+    .into()
 }
 
 /// A level square about the origin that faces up, with its first row at −Z.

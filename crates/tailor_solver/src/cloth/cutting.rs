@@ -1,0 +1,155 @@
+//! Cutting and tearing while the cloth runs.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::Cloth;
+use crate::{ClothMesh, simd::*};
+
+/// Of the edges past their limit, those within this share of the worst tear in one frame. The rest
+/// wait, since a tear relieves them.
+const TEARING_TOGETHER: f32 = 0.85;
+
+/// A flat, round blade.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blade {
+    /// In the world.
+    pub center: DVec3,
+    /// At right angles to the blade.
+    pub normal: Vec3,
+    /// In metres.
+    pub radius: f32,
+}
+
+impl Cloth {
+    /// Cuts along the edges between these pairs of vertices, passing over pairs that are not edges.
+    ///
+    /// The cloth keeps its motion and gets a [`mesh`](Self::mesh) of its own, with vertices appended.
+    /// One edge alone opens only at a border.
+    pub fn cut_edges(&mut self, edges: &[[u32; 2]]) {
+        self.cut(&Vec::from_iter(
+            edges
+                .iter()
+                .filter_map(|&[a, b]| self.mesh.edge_between(a, b)),
+        ));
+    }
+
+    /// Cuts along the edges nearest to where a blade passes through the cloth.
+    pub fn cut_with(&mut self, blade: Blade) {
+        let center = (blade.center - self.origin).as_vec3();
+        let within = |edge: &usize| {
+            let [a, b] = self.ends(*edge);
+            a.midpoint(b).distance(center) <= blade.radius
+        };
+        self.cut(&Vec::from_iter(
+            (0..self.mesh.edges().len())
+                .filter(within)
+                .filter(|&edge| self.parts(edge, center, blade.normal)),
+        ));
+    }
+
+    /// Splits the particles at overstretched edges, across the pull.
+    pub(super) fn tear(&mut self) {
+        let Some(limit) = self.options.tear_strain else {
+            return;
+        };
+        let strain = |edge: usize| {
+            let [a, b] = self.ends(edge);
+            a.distance(b) / self.mesh.lengths[edge].max(self.lengths.current(edge)) - 1.0
+        };
+        let edges = 0..self.mesh.edges().len();
+        if edges.clone().all(|edge| strain(edge) <= limit) {
+            return;
+        }
+        let mut pulls = vec![(limit, Vec3::ZERO); self.mesh.particle_count()];
+        for (edge, ends) in self.mesh.edges().iter().enumerate() {
+            let ([a, b], strain) = (self.ends(edge), strain(edge));
+            for pull in ends.map(|end| end as usize) {
+                if strain > pulls[pull].0 {
+                    pulls[pull] = (strain, b - a);
+                }
+            }
+        }
+        let split = |(edge, end): (usize, u32)| {
+            let (strain, pull) = pulls[end as usize];
+            (strain > limit && self.parts(edge, self.points()[end as usize].truncate(), pull))
+                .then_some((strain, edge))
+        };
+        let splits = Vec::from_iter(
+            edges
+                .flat_map(|edge| self.mesh.edges()[edge].map(|end| (edge, end)))
+                .filter_map(split),
+        );
+        let worst = splits.iter().fold(0f32, |worst, split| worst.max(split.0));
+        self.cut(&Vec::from_iter(
+            splits
+                .iter()
+                .filter(|split| split.0 >= TEARING_TOGETHER * worst)
+                .map(|split| split.1),
+        ));
+    }
+
+    fn ends(&self, edge: usize) -> [Vec3; 2] {
+        self.mesh.edges()[edge].map(|end| self.points()[end as usize].truncate())
+    }
+
+    /// Whether an edge has triangles on both sides of a plane.
+    fn parts(&self, edge: usize, point: Vec3, normal: Vec3) -> bool {
+        let is_ahead = |&side: &u32| {
+            let corners = self.mesh.triangles[side as usize / 3];
+            corners
+                .iter()
+                .map(|&corner| (self.points()[corner as usize].truncate() - point).dot(normal))
+                .sum::<f32>()
+                > 0.0
+        };
+        let sides = self.mesh.topology.sides(edge);
+        sides.iter().any(is_ahead) && !sides.iter().all(is_ahead)
+    }
+
+    fn cut(&mut self, edges: &[usize]) {
+        if !edges.is_empty() {
+            self.set_mesh(Arc::new(self.mesh.cut(edges)));
+        }
+    }
+
+    /// Moves to a mesh that has been cut from the present one, or back to the intact one.
+    pub(super) fn set_mesh(&mut self, mesh: Arc<ClothMesh>) {
+        let old = std::mem::replace(&mut self.mesh, mesh.clone());
+        let original_count = mesh.vertex_count() - mesh.copied_vertices().len();
+        let parent = |&vertex: &u32| {
+            let is_new = vertex as usize >= old.vertex_count();
+            old.particle(if is_new {
+                mesh.copied_vertices()[vertex as usize - original_count]
+            } else {
+                vertex
+            })
+            .unwrap_or(0)
+        };
+        let parents = Vec::from_iter(mesh.vertices().iter().map(parent));
+        for buffer in [
+            &mut self.position,
+            &mut self.velocity,
+            &mut self.tension,
+            &mut self.normals,
+        ] {
+            *buffer = inherited(buffer, &parents);
+        }
+        // A pin stays with its vertex, and the copies of that vertex go free.
+        self.pins.retain_mut(|pin| {
+            mesh.particle(old.vertices()[pin.particle as usize])
+                .map(|particle| pin.particle = particle)
+                .is_ok()
+        });
+        self.pins.sort_unstable_by_key(|pin| pin.particle);
+        self.pins.dedup_by_key(|pin| pin.particle);
+        self.tethers = None;
+        self.leashes.remap(&parents);
+        self.lengths.remap(&old, &mesh, &parents);
+        self.stretch
+            .set_lengths(&mesh, |edge| self.lengths.current(edge));
+        self.weigh();
+        self.measure();
+    }
+}

@@ -1,0 +1,177 @@
+//! Leashes: particles that may stray only so far from a moving target, such as their skinned place.
+
+use glam::Vec3;
+
+use crate::{ClothMesh, VertexError, simd::*};
+
+/// How fast a leash draws in a particle that starts beyond it, in m/s.
+const REEL_SPEED: f32 = 1.0;
+/// A backstop is a ball of this radius, in metres, so that cloth can still swing round a limb.
+const BACKSTOP_RADIUS: f32 = 0.15;
+const FREE: f32 = 1e9;
+const NONE: u32 = u32::MAX;
+
+/// Limits how far a vertex strays from a target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leash {
+    /// The vertex held.
+    pub vertex: u32,
+    /// The furthest it may be from its target, in metres. Infinity is allowed.
+    pub reach: f32,
+    /// How far it may sink behind its target, in metres. Infinity is allowed.
+    pub backstop: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Leashes {
+    /// For each particle. The vertex is [`NONE`] where there is no leash.
+    leashes: Vec<Leash>,
+    /// As the frame begins and as it ends. Empty until they are known.
+    start: Targets,
+    end: Targets,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Targets {
+    /// With the reach as `w`.
+    places: Vec<Block>,
+    /// The centres of the backstops, with their radius as `w`.
+    stops: Vec<Block>,
+}
+
+impl Leashes {
+    pub fn new(mesh: &ClothMesh, leashes: &[Leash]) -> Result<Self, VertexError> {
+        let none = Leash {
+            vertex: NONE,
+            reach: FREE,
+            backstop: FREE,
+        };
+        let mut by_particle = vec![
+            none;
+            if leashes.is_empty() {
+                0
+            } else {
+                mesh.particle_count()
+            }
+        ];
+        for leash in leashes {
+            match mesh.particle(leash.vertex) {
+                Ok(particle)
+                    if leash.reach <= by_particle[particle as usize].reach
+                        || by_particle[particle as usize].vertex == NONE =>
+                {
+                    by_particle[particle as usize] = *leash;
+                }
+                Ok(_) | Err(VertexError::Loose(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Self {
+            leashes: by_particle,
+            ..Self::default()
+        })
+    }
+
+    /// Carries over to a mesh whose particles each come from one of `parents` in the old one.
+    pub fn remap(&mut self, parents: &[u32]) {
+        if self.leashes.is_empty() {
+            return;
+        }
+        self.leashes = parents
+            .iter()
+            .map(|&parent| self.leashes[parent as usize])
+            .collect();
+        for blocks in [
+            &mut self.start.places,
+            &mut self.start.stops,
+            &mut self.end.places,
+            &mut self.end.stops,
+        ] {
+            if !blocks.is_empty() {
+                *blocks = inherited(blocks, parents);
+            }
+        }
+    }
+
+    pub fn forget_targets(&mut self) {
+        self.start.places.clear();
+        self.end.places.clear();
+    }
+
+    pub fn shift(&mut self, shift: Vec3) {
+        for blocks in [
+            &mut self.start.places,
+            &mut self.start.stops,
+            &mut self.end.places,
+            &mut self.end.stops,
+        ] {
+            each_mut(blocks)
+                .iter_mut()
+                .for_each(|point| *point += shift.extend(0.0));
+        }
+    }
+
+    /// Returns whether any target moves.
+    pub fn move_to(&mut self, offset: Vec3, positions: &[Vec3], normals: &[Vec3]) -> bool {
+        if self.leashes.is_empty() {
+            return false;
+        }
+        let Targets { places, stops } = &mut self.end;
+        places.resize(self.leashes.len() / LANES + 1, Block::default());
+        stops.resize(places.len(), Block::default());
+        for ((leash, place), stop) in self
+            .leashes
+            .iter()
+            .zip(each_mut(places))
+            .zip(each_mut(stops))
+        {
+            let target = positions
+                .get(leash.vertex as usize)
+                .map(|position| *position + offset)
+                .filter(|target| target.is_finite());
+            let normal = normals
+                .get(leash.vertex as usize)
+                .filter(|normal| leash.backstop < FREE && normal.is_finite());
+            *place = target.map_or(Vec3::ZERO.extend(FREE), |target| {
+                target.extend(if leash.reach < FREE {
+                    leash.reach.max(0.0)
+                } else {
+                    FREE
+                })
+            });
+            let behind = |(target, normal): (Vec3, &Vec3)| {
+                (target - normal * (leash.backstop + BACKSTOP_RADIUS)).extend(BACKSTOP_RADIUS)
+            };
+            *stop = target.zip(normal).map(behind).unwrap_or_default();
+        }
+        let is_new = self.start.places.is_empty();
+        if is_new {
+            self.arrive();
+        }
+        is_new || each(&self.start.places) != each(&self.end.places)
+    }
+
+    pub fn arrive(&mut self) {
+        self.start.places.clone_from(&self.end.places);
+        self.start.stops.clone_from(&self.end.stops);
+    }
+
+    /// `span` is the substep as fractions of the frame.
+    pub fn solve(&self, h: f32, [from, to]: [f32; 2], previous: &[Block], positions: &mut [Block]) {
+        kernel!(simd => for index in 0..self.end.places.len() {
+            let (before, mut points) = (previous[index].load(simd).xyz, positions[index].load(simd));
+            let (from, to) = (Floats::splat(simd, from), Floats::splat(simd, to));
+            // A backstop is a leash turned inside out.
+            for (start, end, inward) in [(&self.start.places, &self.end.places, 1.0), (&self.start.stops, &self.end.stops, -1.0)] {
+                let (start, Points { xyz: end, w: radius }) = (start[index].load(simd).xyz, end[index].load(simd));
+                let offset = points.xyz - start.add_scaled(end - start, to);
+                let distance = offset.length();
+                let was_past = ((before - start.add_scaled(end - start, from)).length() - radius) * inward;
+                let excess = ((distance - radius) * inward - (was_past - REEL_SPEED * h).max(0.0)).max(0.0);
+                let moved = points.xyz.add_scaled(offset, excess * -inward / distance);
+                points.xyz = Vectors::select(points.w.simd_gt(0.0), moved, points.xyz);
+            }
+            positions[index].store(points);
+        });
+    }
+}

@@ -1,0 +1,106 @@
+//! Warp, weft and shear in each triangle (Müller et al. 2014), for fabric with a grain. Edge lengths
+//! alone cannot make shear softer than stretch.
+
+use super::stretch::Softness;
+use crate::{batch::Batches, mesh::Face, simd::*};
+
+/// The shear, as a cosine, at which threads jam enough to double its stiffness.
+const JAMMING: f32 = 0.25;
+
+/// For each batch of faces, a unit of warp and a unit of weft as sums of the sides from corner 0.
+#[derive(Debug)]
+pub(crate) struct Weave(pub Vec<[Lanes; 4]>);
+
+impl Weave {
+    pub fn new(faces: &Batches<3>, shapes: &[Face]) -> Self {
+        let threads = |face: usize| {
+            let [[a, b], [c, d]] = shapes[face].threads();
+            [a, b, c, d]
+        };
+        Self(faces.lanes(threads).collect())
+    }
+}
+
+/// One thread through sixteen triangles, as a weight for each corner.
+#[derive(Clone, Copy)]
+pub(super) struct Thread<S: Simd>([Floats<S>; 3]);
+
+impl<S: Simd> Thread<S> {
+    #[inline(always)]
+    pub fn warp_and_weft(simd: S, [a, b, c, d]: &[Lanes; 4]) -> [Self; 2] {
+        let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
+        [Self([-(a + b), a, b]), Self([-(c + d), c, d])]
+    }
+
+    /// What has become of a unit length of the thread.
+    #[inline(always)]
+    pub fn vector(&self, [a, b, c]: &[Points<S>; 3]) -> Vectors<S> {
+        ((b.xyz - a.xyz) * self.0[1]).add_scaled(c.xyz - a.xyz, self.0[2])
+    }
+
+    /// How far a unit impulse along this thread moves the `other`.
+    #[inline(always)]
+    pub fn weight(&self, other: &Self, [a, b, c]: &[Points<S>; 3]) -> Floats<S> {
+        let (own, other) = (&self.0, &other.0);
+        (own[0] * a.w).mul_add(
+            other[0],
+            (own[1] * b.w).mul_add(other[1], own[2] * c.w * other[2]),
+        )
+    }
+
+    #[inline(always)]
+    fn pull(&self, corners: &mut [Points<S>; 3], impulse: Vectors<S>) {
+        for (corner, weight) in corners.iter_mut().zip(self.0) {
+            corner.xyz = corner.xyz.add_scaled(impulse, -weight * corner.w);
+        }
+    }
+}
+
+/// XPBD on both threads at once, which at right angles barely affect each other, then on shear.
+#[inline(always)]
+pub(super) fn project<S: Simd>(
+    corners: &mut [Points<S>; 3],
+    [warp, weft]: [Thread<S>; 2],
+    compliance: Floats<S>,
+    softness: &Softness,
+    share: Floats<S>,
+) {
+    let (along, across) = (warp.vector(corners), weft.vector(corners));
+    let (warp_weight, weft_weight) = (warp.weight(&warp, corners), weft.weight(&weft, corners));
+    let coupling = warp.weight(&weft, corners);
+    let one = Floats::splat(share.simd, 1.0);
+    let warp_pull = softness.pull(
+        along.length_squared(),
+        one,
+        warp_weight,
+        compliance,
+        softness.warp,
+    ) * share;
+    let weft_pull = softness.pull(
+        across.length_squared(),
+        one,
+        weft_weight,
+        compliance,
+        softness.weft,
+    ) * share;
+    let (warp_impulse, weft_impulse) = (along * warp_pull, across * weft_pull);
+
+    // The threads as those impulses will leave them.
+    let along = along
+        .add_scaled(warp_impulse, -warp_weight)
+        .add_scaled(weft_impulse, -coupling);
+    let across = across
+        .add_scaled(weft_impulse, -weft_weight)
+        .add_scaled(warp_impulse, -coupling);
+    let shear = along.dot(across);
+    let jam = shear * shear * JAMMING.powi(-2);
+    let stiffening = jam.mul_add(jam, 1.0);
+    let weight = warp_weight.mul_add(
+        across.length_squared(),
+        weft_weight.mul_add(along.length_squared(), coupling * shear * 2.0),
+    );
+    let twist = shear * share * stiffening
+        / weight.mul_add(stiffening, compliance.mul_add(softness.shear, TINY));
+    warp.pull(corners, warp_impulse.add_scaled(across, twist));
+    weft.pull(corners, weft_impulse.add_scaled(along, twist));
+}

@@ -1,0 +1,249 @@
+//! Turns a source into particles, faces and hinges.
+
+use glam::{Vec2, Vec3};
+
+use super::{
+    ClothMesh, FLATNESS, FaceScale, LOOSE, order,
+    source::{Layout, Source},
+    topology::{Topology, apex},
+};
+use crate::{
+    Bounds, MeshError,
+    batch::Batches,
+    constraints::{
+        bending::{Flap, Hinge, Hinges},
+        weave::Weave,
+    },
+};
+
+/// No particle is lighter than this share of the mean, since light ones pass on tension poorly.
+const LIGHTEST: f32 = 0.1;
+
+/// A simulated triangle at rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Face {
+    /// Its corners laid flat, with the warp along Y.
+    pub flat: [Vec2; 3],
+    pub scale: FaceScale,
+}
+
+impl Face {
+    pub fn area(&self) -> f32 {
+        let [a, b, c] = self.flat;
+        0.5 * (b - a).perp_dot(c - a).abs()
+    }
+
+    /// From corner `k` to the next.
+    pub fn side(&self, k: usize) -> Vec2 {
+        self.flat[(k + 1) % 3] - self.flat[k]
+    }
+
+    /// A unit of warp and a unit of weft, each as a sum of the two sides from corner 0.
+    pub fn threads(&self) -> [[f32; 2]; 2] {
+        let (first, second) = (self.side(0), -self.side(2));
+        [[-second.x, first.x], [second.y, -first.y]]
+            .map(|thread| thread.map(|value| value / first.perp_dot(second)))
+    }
+
+    fn has_area(&self) -> bool {
+        let longest = (0..3).fold(0f32, |longest, k| {
+            longest.max(self.side(k).length_squared())
+        });
+        2.0 * self.area() > (FLATNESS * longest).max(1e-14)
+    }
+
+    /// The face as one half of a hinge on its side `k`.
+    pub fn flap(&self, k: usize, has_grain: bool) -> Flap {
+        let side = self.side(k);
+        Flap {
+            length: side.length(),
+            height: 2.0 * self.area() / side.length(),
+            rigidity: self.scale.bending,
+            warp_share: if has_grain {
+                side.x * side.x / side.length_squared()
+            } else {
+                0.5
+            },
+        }
+    }
+}
+
+pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
+    let (mut kept, mut flat) = (Vec::with_capacity(source.triangles.len()), Vec::new());
+    for (index, corners) in source.triangles.iter().enumerate() {
+        let [a, b, c] = corners.map(|vertex| source.first_copies[vertex as usize]);
+        let face = Face {
+            flat: source.flatten(index),
+            scale: source.scales.get(index).copied().unwrap_or_default(),
+        };
+        if a != b && b != c && c != a && face.has_area() {
+            kept.push(([a, b, c], face))
+        } else {
+            flat.push([a, b, c])
+        }
+    }
+    if kept.is_empty() {
+        return Err(MeshError::NoArea);
+    }
+
+    let mut used = vec![false; source.positions.len()];
+    kept.iter()
+        .flat_map(|(corners, _)| corners)
+        .for_each(|&vertex| used[vertex as usize] = true);
+    let mut vertex_of_particle =
+        Vec::from_iter((0..used.len() as u32).filter(|&vertex| used[vertex as usize]));
+    order::sort_spatially(&mut vertex_of_particle, &source.positions);
+    let mut particles = vec![LOOSE; used.len()];
+    for (particle, &vertex) in vertex_of_particle.iter().enumerate() {
+        particles[vertex as usize] = particle as u32;
+    }
+    attach_flat_corners(&flat, &source.positions, &mut particles);
+    let rest = Vec::from_iter(
+        vertex_of_particle
+            .iter()
+            .map(|&vertex| source.positions[vertex as usize]),
+    );
+    kept.iter_mut()
+        .for_each(|(corners, _)| *corners = corners.map(|vertex| particles[vertex as usize]));
+    let (triangles, shapes, topology) = sort_and_orient(kept);
+
+    let mut lengths = vec![0f32; topology.edges.len()];
+    for (face, edges) in shapes.iter().zip(&topology.triangle_edges) {
+        for (k, &edge) in edges.iter().enumerate() {
+            lengths[edge as usize] = lengths[edge as usize].max(face.side(k).length());
+        }
+    }
+    let faces = Batches::disjoint(&triangles, rest.len() as u32);
+    let areas = particle_areas(&triangles, &shapes, rest.len());
+    let mut mesh = ClothMesh {
+        particle_of_vertex: source
+            .first_copies
+            .iter()
+            .map(|&first| particles[first as usize])
+            .collect(),
+        vertex_of_particle,
+        flat_triangles: flat.len(),
+        area: sum(shapes.iter().map(Face::area)),
+        weighted_area: sum(areas.iter().copied()),
+        areas,
+        bounds: Bounds::of(rest.iter().copied()),
+        inverse_face_areas: faces
+            .lanes(|face| [(shapes[face].area() * shapes[face].scale.density).recip()])
+            .map(|[lanes]| lanes)
+            .collect(),
+        face_compliances: faces
+            .lanes(|face| [(shapes[face].area() * shapes[face].scale.stretch).recip()])
+            .map(|[lanes]| lanes)
+            .collect(),
+        weave: (!matches!(source.layout, Layout::Plain)).then(|| Weave::new(&faces, &shapes)),
+        hinges: Hinges::default(),
+        faces,
+        rest,
+        triangles,
+        shapes,
+        topology,
+        lengths,
+        source,
+    };
+    mesh.hinges = hinges(&mesh);
+    Ok(mesh)
+}
+
+fn sum(values: impl Iterator<Item = f32>) -> f32 {
+    values.map(f64::from).sum::<f64>() as f32
+}
+
+/// Puts faces in the order of their particles, drops repeats, and winds neighbours alike.
+fn sort_and_orient(mut faces: Vec<([u32; 3], Face)>) -> (Vec<[u32; 3]>, Vec<Face>, Topology) {
+    let sorted = |mut corners: [u32; 3]| {
+        corners.sort_unstable();
+        corners
+    };
+    faces.sort_by_cached_key(|face| sorted(face.0));
+    faces.dedup_by_key(|face| sorted(face.0));
+    let (mut triangles, mut shapes): (Vec<_>, Vec<_>) = faces.into_iter().unzip();
+    let mut topology = Topology::new(&triangles);
+    let flips = topology.flips(&triangles);
+    if flips.contains(&true) {
+        for face in (0..flips.len()).filter(|&face| flips[face]) {
+            triangles[face].swap(1, 2);
+            shapes[face].flat.swap(1, 2);
+        }
+        topology = Topology::new(&triangles);
+    }
+    (triangles, shapes, topology)
+}
+
+/// Gives a vertex that is only in flat triangles the particle of the nearest other corner. Left
+/// behind, it would pull its triangle open as the cloth moves away.
+fn attach_flat_corners(flat: &[[u32; 3]], positions: &[Vec3], particles: &mut [u32]) {
+    for corners in flat
+        .iter()
+        .map(|corners| corners.map(|vertex| vertex as usize))
+    {
+        for vertex in corners {
+            let distance = |other: usize| positions[other].distance_squared(positions[vertex]);
+            let held = corners
+                .into_iter()
+                .filter(|&other| particles[other] != LOOSE);
+            if let (LOOSE, Some(nearest)) = (
+                particles[vertex],
+                held.min_by(|&a, &b| distance(a).total_cmp(&distance(b))),
+            ) {
+                particles[vertex] = particles[nearest];
+            }
+        }
+    }
+}
+
+fn particle_areas(triangles: &[[u32; 3]], shapes: &[Face], count: usize) -> Vec<f32> {
+    let mut areas = vec![0.0f32; count];
+    for (corners, face) in triangles.iter().zip(shapes) {
+        corners
+            .iter()
+            .for_each(|&corner| areas[corner as usize] += face.area() * face.scale.density / 3.0);
+    }
+    let total = sum(areas.iter().copied());
+    areas
+        .iter_mut()
+        .for_each(|area| *area = area.max(LIGHTEST * total / count as f32));
+    let scale = total / sum(areas.iter().copied());
+    areas.iter_mut().for_each(|area| *area *= scale);
+    areas
+}
+
+pub(super) fn hinges(mesh: &ClothMesh) -> Hinges {
+    let mut creases = vec![
+        None;
+        if mesh.source.creases.is_empty() {
+            0
+        } else {
+            mesh.edges().len()
+        }
+    ];
+    for &(side, angle) in &mesh.source.creases {
+        let [a, b] = mesh.source.ends(side);
+        if let Some(edge) = mesh.edge_between(a, b) {
+            creases[edge] = Some(angle);
+        }
+    }
+    let mut hinges = Vec::with_capacity(mesh.edges().len());
+    for edge in 0..mesh.edges().len() {
+        for pair in mesh.topology.sides(edge).windows(2) {
+            let (corners, k) = (mesh.triangles[pair[0] as usize / 3], pair[0] as usize % 3);
+            let corners = [
+                corners[k],
+                corners[(k + 1) % 3],
+                corners[(k + 2) % 3],
+                apex(&mesh.triangles, pair[1]),
+            ];
+            let hinge = Hinge::new(corners, [mesh.flap(pair[0]), mesh.flap(pair[1])]);
+            hinges.push(match (creases.get(edge), &mesh.source.layout) {
+                (Some(&Some(angle)), _) => hinge.folded(angle),
+                (_, Layout::Panels(_)) => hinge,
+                _ => hinge.as_in(&mesh.rest),
+            });
+        }
+    }
+    Hinges::of_mesh(&hinges, &mesh.areas, mesh.spacing())
+}

@@ -1,0 +1,151 @@
+//! What a mesh is built from, kept so that it can be built again after a cut.
+
+use glam::{Vec2, Vec3};
+
+use crate::{Bounds, ClothMesh, MeshError};
+
+/// A mesh as it is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct MeshSource<'a> {
+    /// In metres.
+    pub positions: &'a [Vec3],
+    /// Indices into `positions`.
+    pub triangles: &'a [[u32; 3]],
+    /// One for each position, or none. They give the fabric a grain, with the warp along V.
+    pub uvs: &'a [Vec2],
+    /// Whether vertices in one place, as along a UV seam, are one particle. If not, a slit stays open.
+    pub weld: bool,
+}
+
+/// How one triangle differs from its cloth's [`Fabric`](crate::Fabric), as factors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FaceScale {
+    /// On its weight.
+    pub density: f32,
+    /// On its bending rigidity.
+    pub bending: f32,
+    /// On its stiffness in stretch and shear.
+    pub stretch: f32,
+}
+
+impl Default for FaceScale {
+    fn default() -> Self {
+        Self {
+            density: 1.0,
+            bending: 1.0,
+            stretch: 1.0,
+        }
+    }
+}
+
+/// Where the triangles' rest shapes and grain come from.
+#[derive(Clone, Debug)]
+pub(super) enum Layout {
+    /// The positions, with no grain.
+    Plain,
+    /// The positions, with the grain of these UVs, by triangle.
+    Textured(Vec<[Vec2; 3]>),
+    /// These corners in flat panels, by triangle.
+    Panels(Vec<[Vec2; 3]>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub positions: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For each vertex, the lowest that is the same particle.
+    pub first_copies: Vec<u32>,
+    pub layout: Layout,
+    /// By triangle, or empty.
+    pub scales: Vec<FaceScale>,
+    /// The rest angle at a side, `triangle * 3 + k`.
+    pub creases: Vec<(u32, f32)>,
+    /// Sides that have been cut, whether or not that has opened them yet.
+    pub cuts: Vec<u32>,
+    /// For each vertex that a cut appended, the one that it was copied from.
+    pub parents: Vec<u32>,
+}
+
+impl Source {
+    pub fn new(positions: &[Vec3], triangles: &[[u32; 3]], layout: Layout) -> Self {
+        Self {
+            positions: positions.to_vec(),
+            triangles: triangles.to_vec(),
+            first_copies: (0..positions.len() as u32).collect(),
+            layout,
+            scales: Vec::new(),
+            creases: Vec::new(),
+            cuts: Vec::new(),
+            parents: Vec::new(),
+        }
+    }
+
+    /// The first copies at the two ends of a side.
+    pub fn ends(&self, side: u32) -> [u32; 2] {
+        let corners = self.triangles[side as usize / 3];
+        [side, side + 1].map(|k| self.first_copies[corners[k as usize % 3] as usize])
+    }
+
+    /// A triangle's corners laid flat at rest, with the warp along Y.
+    pub fn flatten(&self, triangle: usize) -> [Vec2; 3] {
+        let [a, b, c] = self.triangles[triangle]
+            .map(|vertex| self.positions[self.first_copies[vertex as usize] as usize]);
+        let (first, second) = (b - a, c - a);
+        let warp = match &self.layout {
+            Layout::Panels(flat) => return flat[triangle],
+            Layout::Plain => first,
+            // Along the warp, U does not change.
+            Layout::Textured(uvs) => {
+                let [u0, u1, u2] = uvs[triangle].map(|uv| uv.x);
+                second * (u1 - u0) - first * (u2 - u0)
+            }
+        };
+        let warp = warp.try_normalize().unwrap_or(first.normalize_or_zero());
+        let weft = warp.cross(first.cross(second).normalize_or_zero());
+        [Vec3::ZERO, first, second].map(|corner| Vec2::new(corner.dot(weft), corner.dot(warp)))
+    }
+}
+
+/// The bounds of a valid mesh's triangles.
+pub(crate) fn check(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Bounds, MeshError> {
+    let (count, size) = (positions.len(), positions.len().max(triangles.len()));
+    if size > ClothMesh::LIMIT {
+        return Err(MeshError::TooLarge(size));
+    }
+    if let Some(vertex) = positions
+        .iter()
+        .position(|point| !point.abs().cmple(Vec3::splat(1e6)).all())
+    {
+        return Err(MeshError::NotFinite(vertex));
+    }
+    let corners = triangles.as_flattened();
+    if let Some(corner) = corners.iter().position(|&vertex| vertex as usize >= count) {
+        return Err(MeshError::IndexOutOfRange {
+            triangle: corner / 3,
+            vertex: corners[corner],
+            count,
+        });
+    }
+    if corners.is_empty() {
+        return Err(MeshError::NoArea);
+    }
+    Ok(Bounds::of(
+        corners.iter().map(|&vertex| positions[vertex as usize]),
+    ))
+}
+
+pub(super) fn check_count(
+    name: &'static str,
+    found: usize,
+    expected: usize,
+) -> Result<(), MeshError> {
+    if found == expected {
+        Ok(())
+    } else {
+        Err(MeshError::WrongCount {
+            name,
+            found,
+            expected,
+        })
+    }
+}
