@@ -20,7 +20,7 @@ fn cantilever(ratio: f32, edges: u32, model: BendingModel) -> f32 {
     let mesh = woven(
         5,
         edges + 2,
-        Vec2::new(4.0, (edges + 1) as f32) * step,
+        Vec2::new(4.6, (edges + 1) as f32) * step,
         0.0,
         |flat| Vec3::new(flat.x, 0.0, flat.y - step / 2.0),
     );

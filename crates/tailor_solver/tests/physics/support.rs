@@ -40,8 +40,7 @@ pub fn grid_mesh(columns: u32, rows: u32, place: impl Fn(f32, f32) -> Vec3) -> A
     ClothMesh::new(&positions, &triangles).unwrap().into()
 }
 
-/// A grid whose diagonals alternate, so that it favours no direction, with the warp at `degrees` to
-/// its columns.
+/// Staggered rows of even triangles, as a cut panel has, with the warp at `degrees` to the columns.
 pub fn woven(
     columns: u32,
     rows: u32,
@@ -49,12 +48,19 @@ pub fn woven(
     degrees: f32,
     place: impl Fn(Vec2) -> Vec3,
 ) -> Arc<ClothMesh> {
-    let (flat, mut triangles) = grid(columns, rows, |u, v| (Vec2::new(u, v) * size).extend(0.0));
+    let (mut flat, mut triangles) =
+        grid(columns, rows, |u, v| (Vec2::new(u, v) * size).extend(0.0));
     for cell in triangles
         .chunks_mut(2)
-        .filter(|cell| (cell[0][0] % columns + cell[0][0] / columns) % 2 == 1)
+        .filter(|cell| cell[0][0] / columns % 2 == 1)
     {
         (cell[0][2], cell[1][1]) = (cell[1][2], cell[0][0]);
+    }
+    for (row, points) in flat.chunks_mut(columns as usize).enumerate() {
+        let shift = size.x / (columns - 1) as f32 * if row % 2 == 1 { 0.25 } else { -0.25 };
+        points[1..columns as usize - 1]
+            .iter_mut()
+            .for_each(|point| point.x += shift);
     }
     let positions = Vec::from_iter(flat.iter().map(|point| place(point.truncate())));
     let uvs = Vec::from_iter(
