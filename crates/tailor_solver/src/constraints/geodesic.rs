@@ -5,6 +5,8 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use crate::ClothMesh;
 
 pub(super) const NEAREST: usize = 2;
+/// A straight path needs both ends of an edge to know the same pin, so the search tracks one more.
+const TRACKED: usize = NEAREST + 1;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Route {
@@ -30,7 +32,7 @@ pub(super) fn nearest_pins(
             [Route {
                 pin: u32::MAX,
                 distance: f32::INFINITY
-            }; NEAREST];
+            }; TRACKED];
             mesh.rest.len()
         ],
         queue: BinaryHeap::new(),
@@ -57,12 +59,16 @@ pub(super) fn nearest_pins(
             }
         }
     }
-    search.routes
+    search
+        .routes
+        .into_iter()
+        .map(|[nearest @ .., _]| nearest)
+        .collect()
 }
 
 struct Search {
     /// Nearest first.
-    routes: Vec<[Route; NEAREST]>,
+    routes: Vec<[Route; TRACKED]>,
     /// Distance as bits, particle and pin.
     queue: BinaryHeap<Reverse<(u32, u32, u32)>>,
 }
@@ -80,7 +86,7 @@ impl Search {
         let slot = routes
             .iter()
             .position(|route| route.pin == pin)
-            .unwrap_or(NEAREST - 1);
+            .unwrap_or(TRACKED - 1);
         if distance < routes[slot].distance * 0.9999 {
             routes[slot] = Route { pin, distance };
             routes.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
