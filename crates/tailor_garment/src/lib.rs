@@ -6,8 +6,10 @@
 //! # Ok::<(), tailor_garment::ReadError>(())
 //! ```
 
+mod mannequin;
 mod mesh;
 mod read;
 
+pub use mannequin::{BodyPose, JOINT_COUNT, Joint, Landmarks, Mannequin, Measurements, Motion};
 pub use mesh::TriangleMesh;
 pub use read::{ReadError, read_mesh};

@@ -41,7 +41,9 @@ mod mesh;
 mod options;
 mod particles;
 mod pose;
+mod proxy;
 mod simd;
+mod skin;
 mod solver;
 mod substeps;
 
@@ -58,4 +60,6 @@ pub use island::IslandJob;
 pub use mesh::{ClothMesh, FaceScale, MeshSource};
 pub use options::{BendingModel, ClothOptions, CollisionGroups, Quality};
 pub use pose::Pose;
+pub use proxy::{Binding, Surface, nearest_on_mesh};
+pub use skin::{FittedCapsule, Skin, SkinError};
 pub use solver::{ClothId, ColliderId, Solver};

@@ -7,6 +7,8 @@ mod bending;
 mod cutting;
 mod input;
 mod motion;
+mod proxy;
 mod sewing;
+mod skin;
 mod stretch;
 mod wearing;
