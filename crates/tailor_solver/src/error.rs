@@ -80,6 +80,26 @@ pub enum ColliderError {
     /// A position or rotation is NaN or infinite.
     #[error("its position or rotation is not finite")]
     NotFinite,
+    /// Its triangles cannot be used.
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
+    /// There are too few points for a hull, or they lie on a line.
+    #[error("its points have no convex hull: at least three must be off one line")]
+    NoHull,
+    /// A shape other than a mesh was asked to deform.
+    #[error("only a mesh can deform")]
+    NotAMesh,
+    /// A deformation does not have one position for each vertex.
+    #[error("it was given {given} positions, but its mesh has {expected} vertices")]
+    VertexCount {
+        /// The number of positions.
+        given: usize,
+        /// The number of vertices.
+        expected: usize,
+    },
+    /// A value of its body is NaN or infinite, or a mass or inertia is negative.
+    #[error("its body has a value that is not finite, or a negative mass or inertia")]
+    BadBody,
 }
 
 /// A number outside its range.

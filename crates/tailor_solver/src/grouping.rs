@@ -40,6 +40,10 @@ impl Islands {
             .map(|place| &mut self.islands[place.island].members[place.member].cloth)
     }
 
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.islands.iter().flat_map(|island| &island.members)
+    }
+
     pub fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
         self.islands
             .iter_mut()

@@ -8,7 +8,7 @@ use crate::{
     BendingModel, Cloth, ClothId, ClothMesh, Environment,
     air::Air,
     cloth::Plan,
-    collider::{NearbyColliders, Substep},
+    collider::{BodyMotions, BroadPhase, NearbyColliders, Substep},
     constraints::{bending::Hold, stitch::Seams},
     particles::Particles,
     simd::*,
@@ -58,7 +58,7 @@ pub(crate) struct Member {
     /// The mesh that the island was laid out for.
     mesh: Arc<ClothMesh>,
     /// The colliders that it can touch in this frame.
-    colliders: NearbyColliders,
+    pub colliders: NearbyColliders,
 }
 
 impl Member {
@@ -88,6 +88,7 @@ pub(crate) struct Island {
     /// Sorted by id.
     pub members: Vec<Member>,
     pub seams: Seams,
+    pub bodies: BodyMotions,
     origin: DVec3,
     particles: Particles,
     plans: Vec<Plan>,
@@ -129,7 +130,7 @@ impl Island {
     pub fn find_colliders(
         &mut self,
         environment: &Environment,
-        colliders: &Colliders,
+        colliders: (&Colliders, &BroadPhase),
         duration: f32,
     ) {
         for member in &mut self.members {
@@ -253,6 +254,11 @@ impl Island {
         members
             .clone()
             .for_each(|(member, plan)| member.cloth.solve_attachments(plan, h, span, particles));
+        if span[1] == 1.0 {
+            for (member, plan) in self.members.iter_mut().zip(&self.plans) {
+                member.cloth.measure_pin_force(plan, h, particles);
+            }
+        }
         self.seams.solve(h, each_mut(&mut particles.position));
         for member in &mut self.members {
             let (previous, positions) = (
@@ -261,7 +267,7 @@ impl Island {
             );
             member.colliders.solve(
                 &member.cloth,
-                colliders,
+                (colliders, &mut self.bodies),
                 Substep {
                     h,
                     span,

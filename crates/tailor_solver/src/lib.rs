@@ -26,7 +26,6 @@
 mod air;
 mod batch;
 mod bounds;
-#[allow(dead_code)]
 mod closest;
 mod cloth;
 mod collider;
@@ -50,7 +49,7 @@ mod substeps;
 pub use air::WindZone;
 pub use bounds::Bounds;
 pub use cloth::{Blade, Cloth, LengthChange, RayHit, RestLengthRule, RigidVelocity};
-pub use collider::{Collider, Shape};
+pub use collider::{Body, Collider, ColliderContact, ColliderCrossing, ColliderMesh, Shape};
 pub use constraints::leash::Leash;
 pub use constraints::stitch::{Stitch, StitchEnd};
 pub use environment::Environment;

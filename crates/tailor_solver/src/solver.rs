@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SlotMap, new_key_type};
 
 use crate::{
-    Cloth, Collider, Environment, IslandJob, Stitch, StitchEnd, StitchError, ValueError, WindZone,
-    air::Air, grouping::Islands,
+    Cloth, Collider, ColliderContact, ColliderCrossing, Environment, IslandJob, Stitch, StitchEnd,
+    StitchError, ValueError, WindZone, air::Air, collider::BroadPhase, grouping::Islands,
 };
 
 new_key_type! {
@@ -29,6 +29,7 @@ pub struct Solver {
     stitches: Vec<Stitch>,
     islands: Islands,
     colliders: Colliders,
+    broad_phase: BroadPhase,
     /// The length of the frame that has been predicted, or zero.
     duration: f32,
 }
@@ -103,6 +104,25 @@ impl Solver {
     /// All colliders, in no particular order.
     pub fn colliders(&self) -> impl Iterator<Item = (ColliderId, &Collider)> {
         self.colliders.iter()
+    }
+
+    /// Where cloth rested on colliders as the last frame ended.
+    pub fn collider_contacts(&self) -> Vec<ColliderContact> {
+        let mut found = Vec::new();
+        for member in self.islands.members() {
+            member.collider_contacts(&self.colliders, &mut found);
+        }
+        found
+    }
+
+    /// Every cloth edge that passes through a triangle of a mesh collider that it should meet. This
+    /// tests each edge anew, so it is for tools and tests rather than for every frame of a game.
+    pub fn collider_crossings(&self) -> Vec<ColliderCrossing> {
+        let mut found = Vec::new();
+        for member in self.islands.members() {
+            member.collider_crossings(&self.colliders, &mut found);
+        }
+        found
     }
 
     /// Replaces all stitches. Those already there stay as closed as they are, repeats count once, and
@@ -184,8 +204,11 @@ impl Solver {
             self.set_stitches(&stitches);
         }
         self.islands.regroup();
+        self.broad_phase
+            .begin_frame(&mut self.colliders, self.duration);
+        let colliders = (&self.colliders, &self.broad_phase);
         for island in &mut self.islands.islands {
-            island.find_colliders(&self.air.environment, &self.colliders, self.duration);
+            island.find_colliders(&self.air.environment, colliders, self.duration);
         }
     }
 
@@ -208,7 +231,10 @@ impl Solver {
                 duration,
             }),
         );
-        self.colliders.values_mut().for_each(Collider::arrive);
+        for island in &mut self.islands.islands {
+            island.bodies.end_frame(&mut self.colliders);
+        }
+        self.colliders.values_mut().for_each(Collider::end_frame);
     }
 }
 

@@ -3,6 +3,7 @@
 mod cutting;
 mod motion;
 mod normals;
+mod pin_force;
 mod raycast;
 mod rest_lengths;
 mod stepping;
@@ -65,6 +66,7 @@ pub struct Cloth {
     spared: [RigidVelocity; 2],
     time_scale: f32,
     substeps: Substeps,
+    pin_force: Vec3,
     blew_up: bool,
     /// Counts the times that particles were placed rather than moved, which voids what has been
     /// learnt about their stitches and contacts.
@@ -92,6 +94,7 @@ impl Cloth {
             lengths: RestLengths::default(),
             stretch: Stretch::default(),
             substeps: Substeps::default(),
+            pin_force: Vec3::ZERO,
             blew_up: false,
             restarts: 0,
             leashes: Leashes::default(),

@@ -1,24 +1,57 @@
-//! Things that push cloth and are not pushed back.
+//! Things that cloth cannot enter.
+//!
+//! Every contact is a plane taken where a substep begins, so nothing tunnels at any speed.
+//! Particles find theirs from a primitive's distance function, or from the triangles of a mesh.
+//! Cloth edges and faces find theirs only near the parts of a collider that are sharp enough to
+//! come between particles.
 
+mod balls;
+mod body;
+mod boxes;
+mod broad_phase;
+mod faces;
+mod inspect;
+mod mesh;
 mod nearby;
+mod plane;
 mod response;
 mod shape;
+mod sweep;
 
-use glam::{DVec3, Mat3, Vec3};
-pub(crate) use nearby::{NearbyColliders, Substep};
+use glam::{DVec3, Mat3, Vec3, Vec4};
+
+pub use body::Body;
+pub(crate) use body::BodyMotions;
+use body::Coupling;
+pub(crate) use broad_phase::BroadPhase;
+pub use inspect::{ColliderContact, ColliderCrossing};
+pub use mesh::ColliderMesh;
+use mesh::{Deformation, Surface};
+pub(crate) use nearby::NearbyColliders;
 pub use shape::Shape;
+pub(crate) use sweep::Substep;
 
 use crate::{Bounds, ColliderError, CollisionGroups, Pose, ValueError};
+
+/// A collider that gains this much speed in one frame, in m/s, has been put somewhere else.
+const JUMP_SPEED: f32 = 60.0;
 
 /// A shape that cloth cannot enter.
 #[derive(Clone, Debug)]
 pub struct Collider {
     shape: Shape,
-    /// Where it is as the next step begins, and as it ends.
+    /// Where it is as the next frame begins, and as it ends.
     start: Pose,
     end: Pose,
     friction: Option<f32>,
     groups: CollisionGroups,
+    deformation: Option<Box<Deformation>>,
+    coupling: Option<Coupling>,
+    /// In the last frame, with the top speed of its deformation as `w`.
+    velocity: Vec4,
+    /// Counts the times that it was placed or reshaped rather than moved, which voids what cloth
+    /// has learnt about it.
+    restarts: u32,
 }
 
 impl Collider {
@@ -30,6 +63,10 @@ impl Collider {
             end: pose,
             friction: None,
             groups: CollisionGroups::ALL,
+            deformation: None,
+            coupling: None,
+            velocity: Vec4::ZERO,
+            restarts: 0,
         };
         collider.set_shape(shape)?;
         collider.move_to(pose)?;
@@ -41,19 +78,25 @@ impl Collider {
         &self.shape
     }
 
-    /// Where it is, or will be after the next step.
+    /// Where it is, or will be after the next frame.
     pub fn pose(&self) -> Pose {
         self.end
     }
 
-    /// Changes the shape. Cloth that is then inside is eased out.
+    /// Changes the shape, undeformed. Cloth that is then inside is eased out.
     pub fn set_shape(&mut self, shape: Shape) -> Result<(), ColliderError> {
         shape.check()?;
-        self.shape = shape;
+        if shape != self.shape {
+            (self.shape, self.deformation) = (shape, None);
+            self.restarts = self.restarts.wrapping_add(1);
+        }
         Ok(())
     }
 
-    /// Has the collider travel to `pose` over the next step, pushing and dragging cloth on the way.
+    /// Has the collider travel to `pose` over the next frame, pushing and dragging cloth on the way.
+    ///
+    /// If that takes 60 m/s more than it had in the last frame, which is a jump of a metre at 60
+    /// frames a second, it [arrives](Self::arrive) at once.
     pub fn move_to(&mut self, pose: Pose) -> Result<(), ColliderError> {
         if !pose.is_finite() {
             return Err(ColliderError::NotFinite);
@@ -62,9 +105,38 @@ impl Collider {
         Ok(())
     }
 
-    /// Completes its motion at once, without sweeping the cloth in between.
+    /// Has the vertices of a [`Shape::Mesh`] travel to `positions` over the next frame, as
+    /// [`move_to`](Self::move_to) does for the whole. They are in the collider's own frame, one
+    /// for each vertex that the mesh was built from.
+    pub fn deform_to(&mut self, positions: &[Vec3]) -> Result<(), ColliderError> {
+        let Shape::Mesh(mesh) = &self.shape else {
+            return Err(ColliderError::NotAMesh);
+        };
+        self.deformation
+            .get_or_insert_with(|| Box::new(Deformation::new(mesh)))
+            .aim(mesh, positions)
+    }
+
+    /// Completes its motion and deformation at once, without sweeping the cloth in between.
     pub fn arrive(&mut self) {
-        self.start = self.end;
+        if self.is_moving() {
+            self.restarts = self.restarts.wrapping_add(1);
+        }
+        self.coupling.iter_mut().for_each(Coupling::forget);
+        self.end_frame();
+    }
+
+    /// Whether it will move or deform in the next frame.
+    pub fn is_moving(&self) -> bool {
+        self.start != self.end || self.surface().is_some_and(|surface| surface.deforms)
+    }
+
+    /// The corners of each triangle of a [`Shape::Mesh`], in the collider's own frame, as they are
+    /// or will be after the next frame. Other shapes have none.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.surface()
+            .into_iter()
+            .flat_map(Surface::final_triangles)
     }
 
     /// Sets a friction coefficient to use in place of each fabric's own.
@@ -79,46 +151,103 @@ impl Collider {
         self.groups = groups;
     }
 
-    /// Whether, during the next step, it can touch cloth that stays within `reach` of `origin`.
-    pub(crate) fn may_touch(&self, groups: CollisionGroups, origin: DVec3, reach: Bounds) -> bool {
-        let seen_from = |pose: &Pose| {
-            let inverse = Mat3::from_quat(pose.rotation.inverse());
-            let center = inverse * ((origin - pose.translation).as_vec3() + reach.center());
-            let half = inverse.abs() * reach.size() / 2.0;
-            Bounds {
-                min: center - half,
-                max: center + half,
-            }
-        };
-        self.groups.meets(groups)
-            && seen_from(&self.start)
-                .union(seen_from(&self.end))
-                .overlaps(self.shape.bounds())
+    /// Has the collider give way to cloth as `body` would. Call it each frame with
+    /// [`move_to`](Self::move_to), after the rigid-body engine has stepped, and hand that engine
+    /// the [impulse](Self::take_impulse) afterwards.
+    pub fn set_body(&mut self, body: Option<Body>) -> Result<(), ColliderError> {
+        match (body, &mut self.coupling) {
+            (Some(body), _) if !body.is_valid() => return Err(ColliderError::BadBody),
+            (Some(body), Some(coupling)) => coupling.body = body,
+            _ => self.coupling = body.map(Coupling::new),
+        }
+        Ok(())
     }
 
-    /// Its motion between two fractions of the next step, seen from `origin`.
-    pub(crate) fn sweep(&self, origin: DVec3, [from, to]: [f32; 2]) -> Sweep {
-        let (from, to) = (
-            self.start.lerp(&self.end, from),
-            self.start.lerp(&self.end, to),
-        );
-        let rotation = Mat3::from_quat(from.rotation);
-        Sweep {
-            center: (from.translation - origin).as_vec3(),
-            rotation,
-            travel: (to.translation - from.translation).as_vec3(),
-            turn: Mat3::from_quat(to.rotation) - rotation,
+    /// What cloth has done to its [body](Self::set_body) since this was last asked: an impulse in
+    /// N·s, and an angular impulse about the centre of mass in N·m·s.
+    pub fn take_impulse(&mut self) -> (Vec3, Vec3) {
+        self.coupling
+            .as_mut()
+            .map(Coupling::take_impulse)
+            .unwrap_or_default()
+    }
+
+    fn begin_frame(&mut self, duration: f32) {
+        let travel = (self.end.translation - self.start.translation).as_vec3();
+        let deformation = self.deformation.as_ref().map_or(0.0, |own| own.travel);
+        let velocity = travel.extend(deformation) / duration;
+        let change = velocity - std::mem::replace(&mut self.velocity, velocity);
+        if velocity.length().min(change.length()) > JUMP_SPEED {
+            self.arrive();
         }
+        if let Some(coupling) = &mut self.coupling {
+            coupling.begin_frame(duration);
+        }
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.start = self.end;
+        if let Some(deformation) = &mut self.deformation {
+            deformation.arrive();
+        }
+    }
+
+    fn surface(&self) -> Option<Surface<'_>> {
+        match &self.shape {
+            Shape::Mesh(mesh) => Some(Surface::new(mesh, self.deformation.as_deref())),
+            _ => None,
+        }
+    }
+
+    /// A box in its own frame that holds it all through the next frame.
+    fn bounds(&self) -> Bounds {
+        self.surface()
+            .map_or_else(|| self.shape.bounds(), |surface| surface.bounds())
+    }
+
+    /// A box along the world's axes, from where it ends the next frame, that holds it all through.
+    fn swept_bounds(&self) -> Bounds {
+        let bounds = self.bounds();
+        if self.shape == Shape::Plane {
+            return Bounds {
+                max: Vec3::INFINITY,
+                ..bounds
+            };
+        }
+        let back = (self.start.translation - self.end.translation).as_vec3();
+        turned(bounds, Mat3::from_quat(self.start.rotation))
+            .moved(back)
+            .union(turned(bounds, Mat3::from_quat(self.end.rotation)))
+            .grown(self.stray(bounds.min.abs().max(bounds.max.abs()).length()))
+    }
+
+    /// How far a point at `radius` can leave the straight line between its places at the ends of
+    /// the next frame.
+    fn stray(&self, radius: f32) -> f32 {
+        let half_turn_cosine = self.start.rotation.dot(self.end.rotation).abs();
+        radius * (1.0 - half_turn_cosine).max(0.0)
+            + self.coupling.as_ref().map_or(0.0, Coupling::lag)
+    }
+
+    /// Whether, during the next frame, it can touch cloth that stays within `reach` of `origin`.
+    fn may_touch(&self, groups: CollisionGroups, origin: DVec3, reach: Bounds) -> bool {
+        let seen_from = |pose: &Pose| {
+            let reach = reach.moved((origin - pose.translation).as_vec3());
+            turned(reach, Mat3::from_quat(pose.rotation.inverse()))
+        };
+        let seen = seen_from(&self.start).union(seen_from(&self.end));
+        let radius = seen.min.abs().max(seen.max.abs()).length();
+        self.groups.meets(groups) && seen.grown(self.stray(radius)).overlaps(self.bounds())
     }
 }
 
-/// A collider's motion through one substep.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
-    /// Its placement as the substep begins.
-    pub center: Vec3,
-    pub rotation: Mat3,
-    /// A local point `p` moves by `travel + turn * p`.
-    pub travel: Vec3,
-    pub turn: Mat3,
+fn turned(bounds: Bounds, rotation: Mat3) -> Bounds {
+    let (center, half) = (
+        rotation * bounds.center(),
+        rotation.abs() * bounds.size() / 2.0,
+    );
+    Bounds {
+        min: center - half,
+        max: center + half,
+    }
 }

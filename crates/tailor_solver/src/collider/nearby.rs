@@ -1,21 +1,50 @@
-//! The colliders within one cloth's reach.
+//! The colliders within one cloth's reach, and what the cloth has learnt about each.
 
-use glam::DVec3;
+use std::sync::{Arc, Weak};
 
-use crate::{Cloth, ColliderId, Environment, simd::Block, solver::Colliders};
+use glam::Vec3;
 
-/// One substep, as colliders see it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Substep {
-    pub h: f32,
-    /// Its start and end, as fractions of the frame.
-    pub span: [f32; 2],
-    /// The island's origin.
-    pub origin: DVec3,
+use super::{
+    BodyMotions, BroadPhase, Collider, Shape, Substep,
+    balls::Balls,
+    faces::{FaceContacts, Patches},
+    mesh::{ParticlePlanes, Scratch},
+    sweep::{Encounter, Sweep},
+};
+use crate::{Cloth, ClothMesh, ColliderId, Environment, simd::Block, solver::Colliders};
+
+/// Cloth may slide by this share of its spacing before planes are taken anew, or by its margin.
+const SKIN: f32 = 0.125;
+
+/// One cloth's contacts with one collider, kept in the collider's frame.
+#[derive(Debug, Default)]
+pub(super) struct Pair {
+    pub id: ColliderId,
+    /// The collider's counts of restarts and of deformations, in the last frame.
+    restarts: u32,
+    deformations: u32,
+    deformed: bool,
+    /// Added to the margin, so that a round shape need not be tested against faces.
+    pub padding: f32,
+    pub planes: ParticlePlanes,
+    pub faces: FaceContacts,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct NearbyColliders(Vec<ColliderId>);
+pub(crate) struct NearbyColliders {
+    /// Sorted by id.
+    pub(super) pairs: Vec<Pair>,
+    /// Pairs that have parted, kept for their buffers.
+    spare: Vec<Pair>,
+    /// What the pairs were made for: the cloth's mesh, its count of restarts and its margin.
+    mesh: Weak<ClothMesh>,
+    state: (u32, f32),
+    patches: Patches,
+    balls: Balls,
+    ids: Vec<ColliderId>,
+    blocks: Vec<u32>,
+    scratch: Scratch,
+}
 
 impl NearbyColliders {
     /// Finds the colliders that `cloth` can reach in a frame of `duration`.
@@ -23,34 +52,128 @@ impl NearbyColliders {
         &mut self,
         cloth: &Cloth,
         environment: &Environment,
-        colliders: &Colliders,
+        (colliders, broad_phase): (&Colliders, &BroadPhase),
         duration: f32,
     ) {
-        let reach = cloth.reach(environment, duration);
-        self.0.clear();
-        let reached = colliders.iter().filter(|(_, collider)| {
-            collider.may_touch(cloth.options().groups, cloth.origin(), reach)
-        });
-        self.0.extend(reached.map(|(id, _)| id));
+        let (origin, reach) = (cloth.origin(), cloth.reach(environment, duration));
+        self.ids.clear();
+        broad_phase.find(origin, reach, &mut self.ids);
+        self.ids
+            .retain(|&id| colliders[id].may_touch(cloth.options().groups, origin, reach));
+        self.ids.sort_unstable();
+        let state = (cloth.restarts, cloth.margin());
+        let mut void = std::mem::replace(&mut self.state, state) != state;
+        if !self.ids.is_empty() && !self.is_for(cloth) {
+            self.mesh = Arc::downgrade(cloth.mesh());
+            (self.patches, self.balls) = (Patches::new(cloth.mesh()), Balls::default());
+            void = true;
+        }
+        let parted = |pair: &mut Pair| {
+            void || self.ids.binary_search(&pair.id).is_err()
+                || pair.restarts != colliders[pair.id].restarts
+        };
+        self.spare.extend(self.pairs.extract_if(.., parted));
+        for (index, &id) in self.ids.iter().enumerate() {
+            if self.pairs.get(index).is_none_or(|pair| pair.id != id) {
+                let mut pair = self.spare.pop().unwrap_or_default();
+                pair.restart(id, &colliders[id], cloth, &mut self.patches);
+                self.pairs.insert(index, pair);
+            }
+            self.pairs[index].begin_frame(&colliders[id]);
+        }
+    }
+
+    /// Whether the pairs hold particles of this cloth's present mesh.
+    pub(super) fn is_for(&self, cloth: &Cloth) -> bool {
+        self.mesh.as_ptr() == Arc::as_ptr(cloth.mesh())
     }
 
     /// `previous` and `positions` are the cloth's own particles.
     pub fn solve(
         &mut self,
         cloth: &Cloth,
-        colliders: &Colliders,
+        (colliders, bodies): (&Colliders, &mut BodyMotions),
         substep: Substep,
         previous: &mut [Block],
         positions: &mut [Block],
     ) {
-        for collider in self.0.iter().filter_map(|&id| colliders.get(id)) {
-            collider.solve(
-                &collider.sweep(substep.origin, substep.span),
-                cloth,
-                substep.h,
+        if self.pairs.is_empty() {
+            return;
+        }
+        self.balls.fit(previous, positions);
+        let skin = cloth.margin().max(SKIN * cloth.mesh().spacing());
+        for pair in &mut self.pairs {
+            let Some(collider) = colliders.get(pair.id) else {
+                continue;
+            };
+            let poses = bodies.watch(pair.id, collider, substep, previous, positions);
+            let encounter = &Encounter {
+                sweep: Sweep::new(substep.origin, poses),
+                h: substep.h,
+                time: substep.span[0],
+                interval: substep.span[1] - substep.span[0],
+                margin: cloth.margin() + pair.padding,
+                skin,
+                friction: collider.friction.unwrap_or(cloth.fabric().friction),
+            };
+            let (blocks, scratch) = (&mut self.blocks, &mut self.scratch);
+            let travel;
+            if let Some(surface) = collider.surface() {
+                let bounds = surface.bounds();
+                let hull = Shape::Cuboid {
+                    half_size: bounds.size() / 2.0,
+                };
+                travel = self.balls.near(&hull, bounds.center(), encounter, blocks);
+                pair.planes
+                    .solve(&surface, encounter, scratch, blocks, previous, positions);
+            } else {
+                travel = self
+                    .balls
+                    .near(&collider.shape, Vec3::ZERO, encounter, blocks);
+                collider.shape.solve(encounter, blocks, previous, positions);
+            }
+            pair.faces.travel(travel);
+            pair.faces.solve(
+                collider,
+                &self.patches,
+                encounter,
+                scratch,
                 previous,
                 positions,
             );
+            bodies.react(pair.id, collider, substep, previous, positions);
         }
+    }
+}
+
+impl Pair {
+    fn restart(
+        &mut self,
+        id: ColliderId,
+        collider: &Collider,
+        cloth: &Cloth,
+        patches: &mut Patches,
+    ) {
+        (self.id, self.restarts) = (id, collider.restarts);
+        let is_mesh = collider.surface().is_some();
+        self.planes
+            .restart(usize::from(is_mesh) * cloth.mesh().block_count());
+        let padding = patches.padding(collider, cloth.margin());
+        self.padding = padding.unwrap_or(0.0);
+        self.faces.restart(match padding {
+            Some(_) => 0,
+            None => patches.build(cloth.mesh()),
+        });
+    }
+
+    fn begin_frame(&mut self, collider: &Collider) {
+        let Some(deformation) = &collider.deformation else {
+            return;
+        };
+        if self.deformed || self.deformations != deformation.count {
+            self.planes.expire();
+            self.faces.expire();
+        }
+        (self.deformed, self.deformations) = (deformation.is_under_way, deformation.count);
     }
 }

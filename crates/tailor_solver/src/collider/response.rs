@@ -1,7 +1,7 @@
 //! Keeps particles out of colliders, with friction.
 
-use super::{Collider, Sweep};
-use crate::{Cloth, simd::*};
+use super::{Shape, sweep::Encounter};
+use crate::simd::*;
 
 /// How fast cloth that is already inside something is moved out, in m/s.
 pub(crate) const RECOVERY_SPEED: f32 = 1.0;
@@ -16,31 +16,27 @@ pub(crate) struct Touch<S: Simd> {
     pub motion: Vectors<S>,
 }
 
-impl Collider {
-    /// Contact planes are taken where the substep begins. A convex shape lies wholly behind such a
-    /// plane, so nothing tunnels at any speed.
-    pub(crate) fn solve(
+impl Shape {
+    /// Keeps the listed `blocks` out of a primitive. It is convex, so it lies wholly behind the
+    /// plane at its nearest point.
+    pub(super) fn solve(
         &self,
-        sweep: &Sweep,
-        cloth: &Cloth,
-        h: f32,
+        encounter: &Encounter,
+        blocks: &[u32],
         previous: &mut [Block],
         positions: &mut [Block],
     ) {
-        let (margin, friction) = (
-            cloth.margin(),
-            self.friction.unwrap_or(cloth.fabric().friction),
-        );
-        let inverse = sweep.rotation.transpose();
-        kernel!(simd => for (previous, position) in previous.iter_mut().zip(positions) {
-            let local = (previous.load(simd).xyz - Vectors::splat(simd, sweep.center)).transformed(&inverse);
-            let (distance, normal) = self.shape.distance(simd, local);
+        let sweep = &encounter.sweep;
+        kernel!(simd => for &block in blocks {
+            let (previous, position) = (&mut previous[block as usize], &mut positions[block as usize]);
+            let local = sweep.local(previous.load(simd).xyz);
+            let (distance, normal) = self.distance(simd, local);
             let touch = Touch {
-                gap: distance - margin,
+                gap: distance - encounter.margin,
                 normal: normal.transformed(&sweep.rotation),
-                motion: local.transformed(&sweep.turn) + Vectors::splat(simd, sweep.travel),
+                motion: sweep.motion(local),
             };
-            respond(simd, touch, friction, h, previous, position);
+            respond(simd, touch, encounter.friction, encounter.h, previous, position);
         });
     }
 }

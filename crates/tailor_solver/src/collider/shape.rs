@@ -1,10 +1,13 @@
 //! Collider shapes, and the distance from points to them.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+use super::ColliderMesh;
 use crate::{Bounds, ValueError, simd::*};
 
-/// A solid shape, about its own origin.
+/// A shape, about its own origin.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// Everything below y = 0.
@@ -21,24 +24,40 @@ pub enum Shape {
         /// Half of the segment, without the caps.
         half_length: f32,
     },
+    /// Two balls on the Y axis and the cone between them, as for a limb.
+    TaperedCapsule {
+        /// Of the balls at −Y and at +Y, in metres.
+        radii: [f32; 2],
+        /// From the origin to each ball's centre.
+        half_length: f32,
+    },
     /// A box.
     Cuboid {
         /// Half of each side.
         half_size: Vec3,
     },
+    /// Triangles, which may [deform](super::Collider::deform_to).
+    Mesh(Arc<ColliderMesh>),
 }
 
 impl Shape {
     pub(super) fn check(&self) -> Result<(), ValueError> {
         let size = |name, value| ValueError::check(name, value, 1e-6..=1e6);
         match *self {
-            Self::Plane => Ok(()),
+            Self::Plane | Self::Mesh(_) => Ok(()),
             Self::Sphere { radius } => size("its radius", radius),
             Self::Capsule {
                 radius,
                 half_length,
             } => {
                 size("its radius", radius)?;
+                ValueError::check("its half length", half_length, 0.0..=1e6)
+            }
+            Self::TaperedCapsule { radii, half_length } => {
+                size("its larger radius", radii[0].max(radii[1]))?;
+                radii
+                    .into_iter()
+                    .try_for_each(|radius| ValueError::check("a radius", radius, 0.0..=1e6))?;
                 ValueError::check("its half length", half_length, 0.0..=1e6)
             }
             Self::Cuboid { half_size } => half_size
@@ -61,7 +80,11 @@ impl Shape {
                 radius,
                 half_length,
             } => Vec3::Y * half_length + radius,
+            Self::TaperedCapsule { radii, half_length } => {
+                Vec3::Y * half_length + radii[0].max(radii[1])
+            }
             Self::Cuboid { half_size } => half_size,
+            Self::Mesh(ref mesh) => return mesh.bounds(),
         };
         Bounds {
             min: -half,
@@ -69,7 +92,7 @@ impl Shape {
         }
     }
 
-    /// The distance from local `points` to the surface, negative inside, and the way out.
+    /// The distance from local `points` to a primitive's surface, negative inside, and the way out.
     #[inline(always)]
     pub(super) fn distance<S: Simd>(&self, simd: S, points: Vectors<S>) -> (Floats<S>, Vectors<S>) {
         match *self {
@@ -85,6 +108,27 @@ impl Shape {
                 },
                 radius,
             ),
+            Self::TaperedCapsule { radii, half_length } => {
+                // The nearest of the balls that fill the cone is the one whose normal meets the point.
+                let slope = (radii[1] - radii[0]) / (2.0 * half_length + TINY);
+                let lean = slope.clamp(-1.0, 1.0) / (1.0 - slope * slope).max(1e-12).sqrt();
+                let from_axis = points.x.mul_add(points.x, points.z * points.z).sqrt();
+                let center = (from_axis + 1e-3 * f32::from(slope.abs() >= 1.0))
+                    .mul_add(lean, points.y)
+                    .clamp(-half_length, half_length);
+                let offset = Vectors {
+                    y: points.y - center,
+                    ..points
+                };
+                let (distance, normal) = beyond(offset, 0.0);
+                let radius = if slope.abs() < 1.0 {
+                    center.mul_add(slope, radii[0].midpoint(radii[1]))
+                } else {
+                    Floats::splat(simd, radii[0].max(radii[1]))
+                };
+                (distance - radius, normal)
+            }
+            Self::Mesh(_) => (Floats::splat(simd, f32::MAX), points),
             Self::Cuboid { half_size } => {
                 let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
                 let past = points.max(-points) - Vectors::splat(simd, half_size);

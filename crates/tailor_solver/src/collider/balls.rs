@@ -1,0 +1,69 @@
+//! Balls round a cloth's blocks of particles, to pass over those that a collider cannot touch.
+
+use glam::Vec3;
+
+use super::{
+    Shape,
+    boxes::{Bits, Stored},
+    sweep::Encounter,
+};
+use crate::simd::*;
+
+/// For each block, a ball that holds its particles all through one substep.
+#[derive(Debug, Default)]
+pub(super) struct Balls {
+    /// Centres and radii. Spare lanes have a radius far below zero.
+    groups: Vec<(Stored, Lanes)>,
+    /// The furthest that a particle moves.
+    travel: f32,
+}
+
+impl Balls {
+    pub fn fit(&mut self, previous: &[Block], positions: &[Block]) {
+        let spare = (Stored::default(), Lanes([f32::MIN; LANES]));
+        self.groups.resize(previous.len().div_ceil(LANES), spare);
+        self.travel = kernel!(simd => {
+            let mut travel = Floats::splat(simd, 0.0);
+            for (index, (previous, position)) in previous.iter().zip(positions).enumerate() {
+                let points = each(std::slice::from_ref(previous));
+                let center: Vec3 = ((points[0] + points[5] + points[10] + points[15]) / 4.0).truncate();
+                let (start, end) = (previous.load(simd).xyz, position.load(simd).xyz);
+                let middle = Vectors::splat(simd, center);
+                let reach = (start - middle).length_squared().max((end - middle).length_squared());
+                travel = travel.max((end - start).length_squared());
+                let (centers, radii) = &mut self.groups[index / LANES];
+                centers.set(index % LANES, center);
+                radii.0[index % LANES] = reach.reduce_max().sqrt();
+            }
+            travel.reduce_max().sqrt()
+        });
+    }
+
+    /// Lists the blocks that may touch the solid `hull`, whose own frame is at `offset` in the
+    /// collider's. Returns the furthest that a particle moves against the collider.
+    pub fn near(
+        &self,
+        hull: &Shape,
+        offset: Vec3,
+        encounter: &Encounter,
+        blocks: &mut Vec<u32>,
+    ) -> f32 {
+        let sweep = &encounter.sweep;
+        let turn =
+            sweep.turn.x_axis.length() + sweep.turn.y_axis.length() + sweep.turn.z_axis.length();
+        blocks.clear();
+        kernel!(simd => {
+            let mut furthest = Floats::splat(simd, 0.0);
+            for (group, (centers, radii)) in self.groups.iter().enumerate() {
+                let (local, radii) = (sweep.local(centers.load(simd)), radii.load(simd));
+                let carried = radii.mul_add(turn, sweep.motion(local).length());
+                let (distance, _) = hull.distance(simd, local - Vectors::splat(simd, offset));
+                for lane in Bits::of(distance.simd_lt(radii + carried + encounter.margin)) {
+                    blocks.push((group * LANES + lane) as u32);
+                }
+                furthest = furthest.max(carried);
+            }
+            furthest.reduce_max() + self.travel
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! Where a mesh's triangles are during a frame. Times are fractions of that frame.
+
+use glam::{Vec3, Vec4};
+
+use super::{ColliderMesh, tree::Tree};
+use crate::{
+    Bounds, ColliderError, MeshError,
+    batch::Batch,
+    collider::boxes::{Boxes, StoredBoxes},
+    simd::*,
+};
+
+/// A mesh's vertices at one moment, and the boxes round them.
+#[derive(Clone, Debug)]
+pub(super) struct Geometry {
+    pub points: Vec<Vec4>,
+    nodes: Vec<StoredBoxes>,
+    pub bounds: Bounds,
+}
+
+impl Geometry {
+    pub fn new(positions: &[Vec3], leaves: &[Batch<3>], tree: Tree) -> Self {
+        let mut geometry = Self {
+            points: vec![Vec4::ZERO; positions.len()],
+            nodes: vec![StoredBoxes::EMPTY; tree.node_count()],
+            bounds: Bounds::EMPTY,
+        };
+        geometry.refit(positions, leaves, tree);
+        geometry
+    }
+
+    fn refit(&mut self, positions: &[Vec3], leaves: &[Batch<3>], tree: Tree) {
+        for (point, position) in self.points.iter_mut().zip(positions) {
+            *point = position.extend(0.0);
+        }
+        self.bounds = kernel!(simd => {
+            for (leaf, batch) in leaves.iter().enumerate() {
+                let (node, lane) = tree.leaf_slot(leaf);
+                let bounds = Boxes::of_triangles(self.corners(simd, batch)).union();
+                self.nodes[node].set(lane, bounds);
+            }
+            for child in (1..self.nodes.len()).rev() {
+                let (node, lane) = Tree::node_slot(child);
+                let bounds = self.nodes[child].load(simd).union();
+                self.nodes[node].set(lane, bounds);
+            }
+            self.nodes[0].load(simd).union()
+        });
+    }
+
+    #[inline(always)]
+    fn corners<S: Simd>(&self, simd: S, batch: &Batch<3>) -> [Vectors<S>; 3] {
+        [
+            batch.gather(simd, &self.points, 0).xyz,
+            batch.gather(simd, &self.points, 1).xyz,
+            batch.gather(simd, &self.points, 2).xyz,
+        ]
+    }
+}
+
+/// One collider's own vertices, as the next frame begins and as it ends.
+#[derive(Clone, Debug)]
+pub(in crate::collider) struct Deformation {
+    start: Geometry,
+    /// Out of date unless the deformation is under way.
+    end: Geometry,
+    pub is_under_way: bool,
+    /// The furthest that a vertex goes in the next frame.
+    pub travel: f32,
+    /// Counts the deformations.
+    pub count: u32,
+}
+
+impl Deformation {
+    pub fn new(mesh: &ColliderMesh) -> Self {
+        Self {
+            start: mesh.rest.clone(),
+            end: mesh.rest.clone(),
+            is_under_way: false,
+            travel: 0.0,
+            count: 0,
+        }
+    }
+
+    pub fn aim(&mut self, mesh: &ColliderMesh, positions: &[Vec3]) -> Result<(), ColliderError> {
+        let (given, expected) = (positions.len(), mesh.vertex_count());
+        if given != expected {
+            return Err(ColliderError::VertexCount { given, expected });
+        }
+        let mut furthest = 0.0;
+        for (vertex, (position, start)) in positions.iter().zip(&self.start.points).enumerate() {
+            let position = position.extend(0.0);
+            if !position.abs().cmple(Vec4::splat(1e6)).all() {
+                return Err(MeshError::NotFinite(vertex).into());
+            }
+            let squared = position.distance_squared(*start);
+            if squared > furthest {
+                furthest = squared;
+            }
+        }
+        (self.travel, self.is_under_way) = (f32::sqrt(furthest), furthest > 0.0);
+        if self.is_under_way {
+            self.end.refit(positions, &mesh.leaves, mesh.tree);
+            self.count = self.count.wrapping_add(1);
+        }
+        Ok(())
+    }
+
+    pub fn arrive(&mut self) {
+        if std::mem::take(&mut self.is_under_way) {
+            std::mem::swap(&mut self.start, &mut self.end);
+            self.travel = 0.0;
+        }
+    }
+}
+
+/// A mesh through one frame, in its collider's frame.
+#[derive(Clone, Copy)]
+pub(in crate::collider) struct Surface<'a> {
+    pub mesh: &'a ColliderMesh,
+    start: &'a Geometry,
+    end: &'a Geometry,
+    pub deforms: bool,
+}
+
+impl<'a> Surface<'a> {
+    pub fn new(mesh: &'a ColliderMesh, deformation: Option<&'a Deformation>) -> Self {
+        let start = deformation.map_or(&mesh.rest, |deformation| &deformation.start);
+        let under_way = deformation.filter(|deformation| deformation.is_under_way);
+        Self {
+            mesh,
+            start,
+            end: under_way.map_or(start, |deformation| &deformation.end),
+            deforms: under_way.is_some(),
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.start.bounds.union(self.end.bounds)
+    }
+
+    pub fn final_triangles(self) -> impl Iterator<Item = [Vec3; 3]> {
+        let place = move |vertex: u32| self.end.points[vertex as usize].truncate();
+        self.mesh
+            .triangles
+            .iter()
+            .map(move |corners| corners.map(place))
+    }
+
+    #[inline(always)]
+    pub fn tree(&self) -> Tree {
+        self.mesh.tree
+    }
+
+    /// A vertex's position at `time`, and how far it goes in the whole frame.
+    #[inline(always)]
+    pub fn vertex(&self, vertex: u32, time: f32) -> [Vec3; 2] {
+        let start = self.start.points[vertex as usize];
+        let velocity = self.end.points[vertex as usize] - start;
+        [(start + velocity * time).truncate(), velocity.truncate()]
+    }
+
+    /// A triangle's unit normal at `time`, or zero if it has no area.
+    #[inline(always)]
+    pub(super) fn normal(&self, triangle: usize, time: f32) -> Vec3 {
+        let [a, b, c] = self.mesh.triangles[triangle].map(|vertex| self.vertex(vertex, time)[0]);
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+
+    /// How far the point of a triangle with these `weights` goes in the whole frame.
+    #[inline(always)]
+    pub(super) fn velocity(&self, triangle: usize, weights: Vec3) -> Vec3 {
+        let [a, b, c] = self.mesh.triangles[triangle].map(|vertex| self.vertex(vertex, 0.0)[1]);
+        a * weights.x + b * weights.y + c * weights.z
+    }
+
+    /// The corners of a leaf's triangles at `time`, and how far they go in the whole frame.
+    #[inline(always)]
+    pub(super) fn leaf<S: Simd>(&self, simd: S, leaf: usize, time: f32) -> [[Vectors<S>; 3]; 2] {
+        let batch = &self.mesh.leaves[leaf];
+        let mut corners = self.start.corners(simd, batch);
+        let mut velocities = [Vectors::splat(simd, Vec3::ZERO); 3];
+        if self.deforms {
+            let ends = self.end.corners(simd, batch);
+            for k in 0..3 {
+                velocities[k] = ends[k] - corners[k];
+                corners[k] = corners[k].add_scaled(velocities[k], Floats::splat(simd, time));
+            }
+        }
+        [corners, velocities]
+    }
+
+    /// Boxes that hold a node's children at `time`.
+    #[inline(always)]
+    pub(super) fn boxes<S: Simd>(&self, simd: S, node: usize, time: f32) -> Boxes<S> {
+        let start = self.start.nodes[node].load(simd);
+        if !self.deforms {
+            return start;
+        }
+        let (end, time) = (self.end.nodes[node].load(simd), Floats::splat(simd, time));
+        Boxes {
+            min: start.min.add_scaled(end.min - start.min, time),
+            max: start.max.add_scaled(end.max - start.max, time),
+        }
+    }
+
+    /// Boxes that hold a node's children from `time` on, as seen by something that goes at
+    /// `velocity` from then. On a surface that does not deform, that must be zero.
+    #[inline(always)]
+    pub fn swept_boxes<S: Simd>(
+        &self,
+        simd: S,
+        node: usize,
+        time: f32,
+        velocity: Vec3,
+    ) -> Boxes<S> {
+        let now = self.boxes(simd, node, time);
+        if !self.deforms {
+            return now;
+        }
+        let (end, gone) = (
+            self.end.nodes[node].load(simd),
+            Vectors::splat(simd, velocity * (1.0 - time)),
+        );
+        Boxes {
+            min: now.min.min(end.min - gone),
+            max: now.max.max(end.max - gone),
+        }
+    }
+}
