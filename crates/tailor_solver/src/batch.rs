@@ -5,7 +5,7 @@
 //! highest index, in place of once for each of its up to 64 particles.
 #![allow(unsafe_code)]
 
-use fearless_simd::f32x4;
+use fearless_simd::{f32x4, u32x16};
 use glam::Vec4;
 
 use crate::simd::*;
@@ -32,6 +32,27 @@ impl<const N: usize> Batch<N> {
             offsets: std::array::from_fn(|corner| constraints.map(|indices| indices[corner] * 16)),
             end: highest + 1,
         }
+    }
+
+    /// From each corner's particles, for batches that are made as they are needed.
+    #[inline(always)]
+    pub fn from_corners<S: Simd>(corners: [u32x16<S>; N]) -> Self {
+        let (mut offsets, mut highest) = ([[0; LANES]; N], corners[0]);
+        for (offsets, particles) in offsets.iter_mut().zip(corners) {
+            (particles << 4).store_array(offsets);
+            highest = highest.max(particles);
+        }
+        let highest = highest.reduce_max();
+        assert!(highest < u32::MAX / 16, "too many particles");
+        Self {
+            offsets,
+            end: highest + 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn particle(&self, corner: usize, lane: usize) -> u32 {
+        self.offsets[corner][lane] / 16
     }
 
     #[inline(always)]

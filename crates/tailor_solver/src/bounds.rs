@@ -57,6 +57,7 @@ impl Bounds {
         }
     }
 
+    #[inline]
     pub(crate) fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

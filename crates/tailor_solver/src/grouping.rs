@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
 use crate::{
-    Cloth, ClothId,
+    Cloth, ClothId, Environment,
     constraints::stitch::Thread,
     disjoint_sets::DisjointSets,
     island::{Island, Member},
+    proximity::Proximity,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +26,7 @@ pub(crate) struct Islands {
     groups: DisjointSets,
     /// For each island, the number of members before it.
     firsts: Vec<u32>,
+    proximity: Proximity,
 }
 
 impl Islands {
@@ -99,12 +101,20 @@ impl Islands {
                 .push(thread);
         }
         self.find_groups();
+        // Islands split only in `regroup`, which knows what touches.
+        for (island, &first) in self.islands.iter().zip(&self.firsts) {
+            for member in 1..island.members.len() as u32 {
+                self.groups.join(first, first + member);
+            }
+        }
         self.rearrange(|index, island| sewn[index] || !island.seams.threads.is_empty());
     }
 
-    /// Merges and splits islands as their cloths now need.
-    pub fn regroup(&mut self) {
+    /// Merges and splits islands as their cloths need for a frame of `duration`.
+    pub fn regroup(&mut self, environment: &Environment, duration: f32) {
         self.find_groups();
+        self.proximity
+            .join(&self.islands, environment, duration, &mut self.groups);
         self.rearrange(|_, _| false);
     }
 

@@ -5,11 +5,12 @@ use std::{ops::Range, sync::Arc};
 use glam::DVec3;
 
 use crate::{
-    BendingModel, Cloth, ClothId, ClothMesh, Environment,
+    BendingModel, Cloth, ClothContact, ClothId, ClothMesh, Environment,
     air::Air,
     cloth::Plan,
     collider::{BodyMotions, BroadPhase, NearbyColliders, Substep},
     constraints::{bending::Hold, stitch::Seams},
+    contact::Contacts,
     particles::Particles,
     simd::*,
     solver::Colliders,
@@ -81,6 +82,15 @@ impl Member {
     pub fn first_particle(&self) -> u32 {
         (self.first_block * LANES) as u32
     }
+
+    pub fn end_particle(&self) -> u32 {
+        (self.blocks().end * LANES) as u32
+    }
+
+    /// The member that one of the island's particles belongs to.
+    pub fn holding(members: &[Self], particle: u32) -> &Self {
+        &members[members.partition_point(|member| member.first_particle() <= particle) - 1]
+    }
 }
 
 #[derive(Debug, Default)]
@@ -92,6 +102,7 @@ pub(crate) struct Island {
     origin: DVec3,
     particles: Particles,
     plans: Vec<Plan>,
+    contacts: Contacts,
 }
 
 impl Island {
@@ -104,6 +115,12 @@ impl Island {
         }
         self.particles.resize(blocks);
         self.seams.rebuild(&self.members);
+        self.contacts.invalidate();
+    }
+
+    pub fn contacts(&self) -> impl Iterator<Item = ClothContact> {
+        self.contacts
+            .current(&self.members, self.origin, &self.particles)
     }
 
     /// Drops the stitches of cloths whose mesh has been cut or mended, and returns whether any was.
@@ -222,6 +239,8 @@ impl Island {
                     .begin_step(step, air, &mut self.particles, blocks),
             );
         }
+        self.contacts
+            .begin_step(step.duration, &mut self.members, &self.seams);
     }
 
     fn bend(&mut self, hold: Hold) {
@@ -259,7 +278,22 @@ impl Island {
                 member.cloth.measure_pin_force(plan, h, particles);
             }
         }
-        self.seams.solve(h, each_mut(&mut particles.position));
+        // Stitches close only once in a substep.
+        let mut sewing = h;
+        loop {
+            self.contacts.solve(h, &self.members, &mut self.particles);
+            let positions = each_mut(&mut self.particles.position);
+            self.seams.solve(std::mem::take(&mut sewing), positions);
+            self.collide(h, colliders, span);
+            if !self.contacts.needs_another_round(h, &self.particles) {
+                break;
+            }
+        }
+        self.particles.update_velocities(h);
+    }
+
+    fn collide(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
+        let particles = &mut self.particles;
         for member in &mut self.members {
             let (previous, positions) = (
                 &mut particles.previous[member.blocks()],
@@ -277,7 +311,6 @@ impl Island {
                 positions,
             );
         }
-        particles.update_velocities(h);
     }
 }
 

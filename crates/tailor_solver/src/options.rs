@@ -15,6 +15,10 @@ pub struct ClothOptions {
     pub self_collision: bool,
     /// Which colliders and other cloths it meets.
     pub groups: CollisionGroups,
+    /// Where cloths of different layers touch, the higher one ends up outside, even if it starts
+    /// inside. The outside of a garment is the side away from what it wraps round, however it is
+    /// wound. The outside of any other cloth is the side that its triangles face.
+    pub layer: i32,
     /// A factor on the air's force along its flow.
     pub drag: f32,
     /// A factor on the air's force across its flow.
@@ -35,6 +39,7 @@ impl ClothOptions {
         margin: 0.005,
         self_collision: true,
         groups: CollisionGroups::ALL,
+        layer: 0,
         drag: 1.0,
         lift: 1.0,
         pressure: 0.0,

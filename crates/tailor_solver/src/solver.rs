@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SlotMap, new_key_type};
 
 use crate::{
-    Cloth, Collider, ColliderContact, ColliderCrossing, Environment, IslandJob, Stitch, StitchEnd,
-    StitchError, ValueError, WindZone, air::Air, collider::BroadPhase, grouping::Islands,
+    Cloth, ClothContact, ClothCrossing, Collider, ColliderContact, ColliderCrossing, Environment,
+    IslandJob, Stitch, StitchEnd, StitchError, ValueError, WindZone, air::Air,
+    collider::BroadPhase, contact::crossings, grouping::Islands,
 };
 
 new_key_type! {
@@ -174,6 +175,22 @@ impl Solver {
         }
     }
 
+    /// Where cloth pressed on cloth as the last frame ended.
+    pub fn cloth_contacts(&self) -> impl Iterator<Item = ClothContact> {
+        self.islands
+            .islands
+            .iter()
+            .flat_map(|island| island.contacts())
+    }
+
+    /// Every edge that passes through a triangle, of the same cloth or another, whether or not they
+    /// collide. Edges and triangles that share a vertex or a stitch do not count.
+    ///
+    /// It searches afresh, which takes about a millisecond for each thousand vertices.
+    pub fn cloth_crossings(&self) -> Vec<ClothCrossing> {
+        crossings(&self.islands.islands)
+    }
+
     /// Simulates a frame of `duration` seconds on this thread. Pins and colliders travel to where
     /// they were last sent.
     pub fn step(&mut self, duration: f32) {
@@ -203,7 +220,7 @@ impl Solver {
             let stitches = std::mem::take(&mut self.stitches);
             self.set_stitches(&stitches);
         }
-        self.islands.regroup();
+        self.islands.regroup(&self.air.environment, self.duration);
         self.broad_phase
             .begin_frame(&mut self.colliders, self.duration);
         let colliders = (&self.colliders, &self.broad_phase);

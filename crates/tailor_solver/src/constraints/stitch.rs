@@ -125,6 +125,16 @@ impl Seams {
         self.hinges = Hinges::new(&seam_hinges(members, &mut sets), count as u32 - 1);
     }
 
+    /// Joins the island's particles that are sewn together or soon will be.
+    pub fn all_knots(&self, members: &[Member]) -> DisjointSets {
+        let mut knots = DisjointSets::default();
+        knots.reset(members.last().map_or(0, Member::end_particle) as usize);
+        for thread in &self.threads {
+            knots.join(thread.particles[0], thread.particles[1]);
+        }
+        knots
+    }
+
     pub fn solve(&mut self, h: f32, positions: &mut [Vec4]) {
         for thread in &mut self.threads[..self.closing] {
             let [a, b] = thread

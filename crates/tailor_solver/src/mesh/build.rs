@@ -137,6 +137,7 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
             .collect(),
         weave: (!matches!(source.layout, Layout::Plain)).then(|| Weave::new(&faces, &shapes)),
         hinges: Hinges::default(),
+        patches: Default::default(),
         faces,
         rest,
         triangles,

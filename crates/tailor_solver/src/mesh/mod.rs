@@ -7,6 +7,8 @@ mod source;
 pub(crate) mod topology;
 mod weld;
 
+use std::sync::{Arc, OnceLock};
+
 pub(crate) use build::Face;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -22,6 +24,7 @@ use crate::{
         bending::{Flap, Hinges},
         weave::Weave,
     },
+    contact::Patch,
     simd::*,
 };
 
@@ -59,6 +62,7 @@ pub struct ClothMesh {
     pub(crate) face_compliances: Vec<Lanes>,
     pub(crate) weave: Option<Weave>,
     pub(crate) hinges: Hinges,
+    patches: OnceLock<Vec<Arc<Patch>>>,
 }
 
 impl ClothMesh {
@@ -243,6 +247,16 @@ impl ClothMesh {
         particles.sort_unstable();
         particles.dedup();
         Ok(particles)
+    }
+
+    /// Whether `rest` is a shape that the cloth can rest in, and not only where it starts.
+    pub(crate) fn has_rest_shape(&self) -> bool {
+        !matches!(self.source.layout, Layout::Panels(_))
+    }
+
+    /// The mesh as contacts see it. Cloth that has none never builds this.
+    pub(crate) fn patches(&self) -> &[Arc<Patch>] {
+        self.patches.get_or_init(|| Patch::cover(self))
     }
 
     /// Blocks that hold the particles, and at least one spare for unused lanes to work on.
