@@ -115,11 +115,8 @@ pub struct ValueError {
 }
 
 impl ValueError {
-    pub(crate) fn check(
-        name: &'static str,
-        value: f32,
-        range: RangeInclusive<f32>,
-    ) -> Result<(), Self> {
+    /// Passes a `value` that is in `range`. NaN never is.
+    pub fn check(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), Self> {
         if range.contains(&value) {
             Ok(())
         } else {

@@ -110,6 +110,7 @@ impl Island {
     pub fn rebuild(&mut self) {
         let mut blocks = 0;
         for member in &mut self.members {
+            member.cloth.wake();
             member.first_block = blocks;
             blocks = member.blocks().end;
         }
@@ -143,18 +144,43 @@ impl Island {
         changed
     }
 
-    /// Finds the colliders that each cloth can reach in a frame of `duration`.
-    pub fn find_colliders(
+    /// Puts the island to sleep or wakes it, for a frame of `duration`, and finds the colliders that
+    /// each cloth can reach.
+    pub fn begin_frame(
         &mut self,
         environment: &Environment,
         colliders: (&Colliders, &BroadPhase),
         duration: f32,
     ) {
-        for member in &mut self.members {
-            member
-                .colliders
-                .find(&member.cloth, environment, colliders, duration);
+        for Member {
+            cloth,
+            colliders: near,
+            ..
+        } in self
+            .members
+            .iter_mut()
+            .filter(|member| member.cloth.is_still())
+        {
+            if near.are_stirred(cloth, environment, colliders, duration) {
+                cloth.wake();
+            }
         }
+        let sleeps = self.members.iter().all(|member| member.cloth.is_still());
+        for Member {
+            cloth,
+            colliders: near,
+            ..
+        } in &mut self.members
+        {
+            cloth.set_asleep(sleeps);
+            if !sleeps {
+                near.find(cloth, environment, colliders, duration);
+            }
+        }
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.members.iter().any(|member| !member.cloth.is_asleep())
     }
 
     fn solve(&mut self, air: &Air, colliders: &Colliders, frame: f32) {
@@ -198,6 +224,7 @@ impl Island {
             }
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
                 member.cloth.end_step(&step, plan, &self.particles);
+                member.cloth.watch_for_rest(air, duration);
             }
         }
     }

@@ -32,6 +32,7 @@ mod collider;
 mod constraints;
 mod contact;
 mod disjoint_sets;
+mod drawing;
 mod environment;
 mod error;
 mod fabric;
@@ -55,6 +56,7 @@ pub use collider::{Body, Collider, ColliderContact, ColliderCrossing, ColliderMe
 pub use constraints::leash::Leash;
 pub use constraints::stitch::{Stitch, StitchEnd};
 pub use contact::{ClothContact, ClothCrossing};
+pub use drawing::{Drawing, Vertices};
 pub use environment::Environment;
 pub use error::{ColliderError, MeshError, StitchError, ValueError, VertexError};
 pub use fabric::Fabric;

@@ -7,8 +7,12 @@ use slotmap::{SlotMap, new_key_type};
 
 use crate::{
     Cloth, ClothContact, ClothCrossing, Collider, ColliderContact, ColliderCrossing, Environment,
-    IslandJob, Stitch, StitchEnd, StitchError, ValueError, WindZone, air::Air,
-    collider::BroadPhase, contact::crossings, grouping::Islands,
+    IslandJob, Stitch, StitchEnd, StitchError, ValueError, WindZone,
+    air::Air,
+    collider::BroadPhase,
+    contact::crossings,
+    grouping::Islands,
+    island::{Island, Member},
 };
 
 new_key_type! {
@@ -51,7 +55,9 @@ impl Solver {
     /// Changes gravity and air.
     pub fn set_environment(&mut self, environment: Environment) -> Result<(), ValueError> {
         environment.check()?;
-        self.air.environment = environment;
+        if std::mem::replace(&mut self.air.environment, environment) != environment {
+            self.cloths_mut().for_each(|(_, cloth)| cloth.wake());
+        }
         Ok(())
     }
 
@@ -60,6 +66,7 @@ impl Solver {
         &mut self,
         zones: impl IntoIterator<Item = WindZone>,
     ) -> Vec<(usize, ValueError)> {
+        std::mem::swap(&mut self.air.zones, &mut self.air.old_zones);
         self.air.zones.clear();
         let add = |(index, zone): (usize, WindZone)| {
             zone.check()
@@ -67,7 +74,22 @@ impl Solver {
                 .err()
                 .map(|error| (index, error))
         };
-        zones.into_iter().enumerate().filter_map(add).collect()
+        let errors = zones.into_iter().enumerate().filter_map(add).collect();
+        let Air {
+            zones, old_zones, ..
+        } = &self.air;
+        if zones != old_zones {
+            for Member { cloth, .. } in self.islands.members_mut() {
+                if zones
+                    .iter()
+                    .chain(old_zones)
+                    .any(|zone| zone.reaches(cloth.origin(), cloth.bounds()))
+                {
+                    cloth.wake();
+                }
+            }
+        }
+        errors
     }
 
     /// Adds a cloth.
@@ -99,6 +121,10 @@ impl Solver {
 
     /// Takes a collider out.
     pub fn remove_collider(&mut self, id: ColliderId) -> Option<Collider> {
+        self.islands
+            .members_mut()
+            .filter(|member| member.colliders.include(id))
+            .for_each(|member| member.cloth.wake());
         self.colliders.remove(id)
     }
 
@@ -208,7 +234,23 @@ impl Solver {
         if self.duration == 0.0 {
             return;
         }
-        for member in self.islands.members_mut() {
+        if self.islands.islands.iter().any(Island::is_awake) {
+            self.regroup();
+        }
+        self.broad_phase
+            .begin_frame(&mut self.colliders, self.duration);
+        let colliders = (&self.colliders, &self.broad_phase);
+        for island in &mut self.islands.islands {
+            island.begin_frame(&self.air.environment, colliders, self.duration);
+        }
+    }
+
+    fn regroup(&mut self) {
+        for member in self
+            .islands
+            .members_mut()
+            .filter(|member| !member.cloth.is_asleep())
+        {
             member.cloth.begin_frame(&self.air, self.duration);
         }
         if self
@@ -221,18 +263,12 @@ impl Solver {
             self.set_stitches(&stitches);
         }
         self.islands.regroup(&self.air.environment, self.duration);
-        self.broad_phase
-            .begin_frame(&mut self.colliders, self.duration);
-        let colliders = (&self.colliders, &self.broad_phase);
-        for island in &mut self.islands.islands {
-            island.find_colliders(&self.air.environment, colliders, self.duration);
-        }
     }
 
     /// The second half of [`step`](Self::step). `run` must solve every job, on any threads it likes.
     pub fn solve_with(
         &mut self,
-        run: impl for<'b> FnOnce(&mut dyn ExactSizeIterator<Item = IslandJob<'b>>),
+        run: impl for<'b> FnOnce(&mut (dyn ExactSizeIterator<Item = IslandJob<'b>> + Send)),
     ) {
         let duration = std::mem::take(&mut self.duration);
         if duration == 0.0 {
@@ -240,14 +276,23 @@ impl Solver {
         }
         self.air.time += f64::from(duration);
         let (air, colliders) = (&self.air, &self.colliders);
-        run(
-            &mut self.islands.islands.iter_mut().map(|island| IslandJob {
-                island,
-                air,
-                colliders,
-                duration,
-            }),
-        );
+        let count = self
+            .islands
+            .islands
+            .iter()
+            .filter(|island| island.is_awake())
+            .count();
+        let mut awake = self
+            .islands
+            .islands
+            .iter_mut()
+            .filter(|island| island.is_awake());
+        run(&mut (0..count).map(|_| IslandJob {
+            island: awake.next().expect("they were counted"),
+            air,
+            colliders,
+            duration,
+        }));
         for island in &mut self.islands.islands {
             island.bodies.end_frame(&mut self.colliders);
         }

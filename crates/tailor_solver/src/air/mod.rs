@@ -19,6 +19,8 @@ const CREEPING_SPEED: f32 = 0.3;
 pub(crate) struct Air {
     pub environment: Environment,
     pub zones: Vec<WindZone>,
+    /// The zones as they were, to tell what has changed.
+    pub old_zones: Vec<WindZone>,
     /// At the end of the frame, in seconds.
     pub time: f64,
 }
@@ -36,6 +38,16 @@ pub(crate) struct Exposure<'a> {
 }
 
 impl Air {
+    pub fn is_gusty(&self) -> bool {
+        let Environment {
+            wind,
+            gusts,
+            air_density,
+            ..
+        } = self.environment;
+        gusts > 0.0 && air_density > 0.0 && wind != Vec3::ZERO
+    }
+
     /// Writes each free particle's acceleration for a step. `flows` is scratch space.
     pub fn accelerate(
         &self,

@@ -144,12 +144,13 @@ impl Cloth {
         });
         self.pins.sort_unstable_by_key(|pin| pin.particle);
         self.pins.dedup_by_key(|pin| pin.particle);
-        self.tethers = None;
+        self.tethers_are_stale = true;
         self.leashes.remap(&parents);
         self.lengths.remap(&old, &mesh, &parents);
         self.stretch
             .set_lengths(&mesh, |edge| self.lengths.current(edge));
         self.weigh();
         self.measure();
+        self.wake();
     }
 }

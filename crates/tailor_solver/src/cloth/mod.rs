@@ -6,6 +6,7 @@ mod normals;
 mod pin_force;
 mod raycast;
 mod rest_lengths;
+mod sleep;
 mod stepping;
 
 use std::sync::Arc;
@@ -55,16 +56,18 @@ pub struct Cloth {
     tension: Vec<Block>,
     normals: Vec<Block>,
     normals_are_current: bool,
+    revision: u64,
     /// Sorted by particle.
     pins: Vec<Pin>,
-    /// `None` when they need to be found again.
-    tethers: Option<Tethers>,
+    tethers: Tethers,
+    tethers_are_stale: bool,
     lengths: RestLengths,
     stretch: Stretch,
     leashes: Leashes,
     /// The motion that the cloth is spared, now and as it was in the last frame.
     spared: [RigidVelocity; 2],
     time_scale: f32,
+    sleep: sleep::Sleep,
     substeps: Substeps,
     pin_force: Vec3,
     blew_up: bool,
@@ -89,8 +92,10 @@ impl Cloth {
             tension: blocks.clone(),
             normals: blocks,
             normals_are_current: false,
+            revision: 0,
             pins: Vec::new(),
-            tethers: None,
+            tethers: Tethers::default(),
+            tethers_are_stale: false,
             lengths: RestLengths::default(),
             stretch: Stretch::default(),
             substeps: Substeps::default(),
@@ -100,6 +105,7 @@ impl Cloth {
             leashes: Leashes::default(),
             spared: Default::default(),
             time_scale: 1.0,
+            sleep: Default::default(),
             intact: mesh.clone(),
             mesh,
         };
@@ -131,6 +137,7 @@ impl Cloth {
 
     /// A reset that keeps cuts, and so can happen in the middle of a frame.
     fn restart(&mut self) {
+        self.wake();
         self.spared = Default::default();
         self.leashes.forget_targets();
         let center = self.mesh.bounds.center();
@@ -168,6 +175,7 @@ impl Cloth {
         fabric.check()?;
         if std::mem::replace(&mut self.fabric, fabric) != fabric {
             self.weigh();
+            self.wake();
             self.substeps = self.substeps.ease_into(Substeps::new(self));
         }
         Ok(())
@@ -181,8 +189,19 @@ impl Cloth {
     /// Changes how the cloth is simulated, keeping the motion.
     pub fn set_options(&mut self, options: ClothOptions) -> Result<(), ValueError> {
         options.check()?;
-        if std::mem::replace(&mut self.options, options) != options {
+        let old = std::mem::replace(&mut self.options, options);
+        if old != options {
             self.substeps = self.substeps.ease_into(Substeps::new(self));
+        }
+        // Levels of detail change these two, and must not disturb cloth at rest.
+        if old
+            != (ClothOptions {
+                quality: old.quality,
+                self_collision: old.self_collision,
+                ..options
+            })
+        {
+            self.wake();
         }
         Ok(())
     }
@@ -202,16 +221,19 @@ impl Cloth {
                     target: target(particle),
                 })
                 .collect();
-            self.tethers = None;
+            self.tethers_are_stale = true;
             self.weigh();
+            self.wake();
         }
         Ok(())
     }
 
     /// Has a pinned vertex travel to `target` over the next step. Others are left alone.
     pub fn move_pin(&mut self, vertex: u32, target: DVec3) -> Result<(), VertexError> {
-        if let Some(pin) = self.find_pin(self.mesh.particle(vertex)?) {
-            self.pins[pin].target = target;
+        if let Some(pin) = self.find_pin(self.mesh.particle(vertex)?)
+            && std::mem::replace(&mut self.pins[pin].target, target) != target
+        {
+            self.wake();
         }
         Ok(())
     }
@@ -226,14 +248,19 @@ impl Cloth {
     /// Replaces the leashes. They take hold once [`move_leashes`](Self::move_leashes) has placed them.
     pub fn set_leashes(&mut self, leashes: &[Leash]) -> Result<(), VertexError> {
         self.leashes = Leashes::new(&self.mesh, leashes)?;
+        self.wake();
         Ok(())
     }
 
     /// Has each leash's target travel to `origin + positions[vertex]` over the next step. Backstops
     /// lie behind `normals[vertex]`. A leash with no finite entry in `positions` holds nothing.
     pub fn move_leashes(&mut self, origin: DVec3, positions: &[Vec3], normals: &[Vec3]) {
-        self.leashes
-            .move_to((origin - self.origin).as_vec3(), positions, normals);
+        if self
+            .leashes
+            .move_to((origin - self.origin).as_vec3(), positions, normals)
+        {
+            self.wake();
+        }
     }
 
     /// Replaces the rules that change the mesh's rest lengths. They apply in order, and take a second
@@ -242,7 +269,8 @@ impl Cloth {
         if self.lengths.rules != rules {
             self.lengths.rules = rules;
             self.lengths.retarget(&self.mesh);
-            self.tethers = None;
+            self.wake();
+            self.tethers_are_stale = true;
         }
     }
 
@@ -264,7 +292,8 @@ impl Cloth {
         let stored = &mut each_mut(&mut self.position)[self.mesh.particle(vertex)? as usize];
         *stored = local.extend(stored.w);
         self.bounds = self.bounds.union(Bounds::of([local]));
-        self.normals_are_current = false;
+        self.note_motion();
+        self.wake();
         self.blow_up_unless(local.length() < 1e6);
         Ok(())
     }
@@ -279,6 +308,7 @@ impl Cloth {
         let stored = &mut each_mut(&mut self.velocity)[self.mesh.particle(vertex)? as usize];
         *stored = velocity.extend(stored.w);
         self.top_speed = self.top_speed.max(velocity.length());
+        self.wake();
         self.blow_up_unless(velocity.length() < SPEED_LIMIT);
         Ok(())
     }
@@ -292,6 +322,11 @@ impl Cloth {
     /// Each particle's position from [`origin`](Self::origin), with its inverse mass as `w`.
     pub fn points(&self) -> &[Vec4] {
         &each(&self.position)[..self.mesh.particle_count()]
+    }
+
+    /// A number that changes whenever the particles move, so that still cloth need not be drawn again.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// A box round the particles, from [`origin`](Self::origin).
@@ -319,11 +354,17 @@ impl Cloth {
         if self.lengths.sewn != edges {
             self.lengths.sewn = edges;
             self.lengths.retarget(&self.mesh);
+            self.wake();
         }
     }
 
     pub(crate) fn world_position(&self, particle: u32) -> DVec3 {
         self.origin + self.points()[particle as usize].truncate().as_dvec3()
+    }
+
+    fn note_motion(&mut self) {
+        self.normals_are_current = false;
+        self.revision += 1;
     }
 
     fn find_pin(&self, particle: u32) -> Option<usize> {

@@ -52,6 +52,7 @@ impl Cloth {
         self.leashes.forget_targets();
         self.restarts = self.restarts.wrapping_add(1);
         self.measure();
+        self.wake();
     }
 
     /// Spares the cloth a motion: it moves along with it, air and all, and feels only the rest of what
@@ -67,9 +68,9 @@ impl Cloth {
         self.time_scale
     }
 
-    /// Slows down or speeds up the cloth's time. Cloths that touch or are sewn share the fastest.
+    /// Slows, stops or speeds up the cloth's time. Cloths that touch or are sewn share the fastest.
     pub fn set_time_scale(&mut self, scale: f32) -> Result<(), ValueError> {
-        ValueError::check("the time scale", scale, 0.01..=10.0)?;
+        ValueError::check("the time scale", scale, 0.0..=10.0)?;
         self.time_scale = scale;
         Ok(())
     }
@@ -102,6 +103,7 @@ impl Cloth {
         {
             *velocity += change(point.truncate()).extend(0.0);
         }
+        self.wake();
         let sound = self.measure();
         self.blow_up_unless(sound);
     }

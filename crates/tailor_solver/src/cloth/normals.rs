@@ -13,6 +13,15 @@ impl Cloth {
         &each(&self.normals)[..self.mesh.particle_count()]
     }
 
+    /// The [`points`](Self::points) and the [`normals`](Self::normals) together.
+    pub fn surface(&mut self) -> (&[Vec4], &[Vec4]) {
+        self.update_normals();
+        (
+            self.points(),
+            &each(&self.normals)[..self.mesh.particle_count()],
+        )
+    }
+
     fn update_normals(&mut self) {
         if std::mem::replace(&mut self.normals_are_current, true) {
             return;

@@ -29,6 +29,27 @@ pub(crate) struct Plan {
 }
 
 impl Cloth {
+    /// Does the set-up that the first step would otherwise do, for large cloths that are made on
+    /// another thread. Call it after setting the pins.
+    pub fn prepare(&mut self) {
+        self.update_tethers();
+        self.mesh.patches();
+    }
+
+    fn update_tethers(&mut self) {
+        if std::mem::take(&mut self.tethers_are_stale) {
+            // Shortened edges may be unable to contract, so they must not shorten the tethers.
+            let lengths = self
+                .mesh
+                .lengths
+                .iter()
+                .zip(&self.lengths.target)
+                .map(|(own, &set)| own.max(set));
+            let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
+            self.tethers = Tethers::new(&self.mesh, &Vec::from_iter(lengths), &pins);
+        }
+    }
+
     /// Measures positions from `origin` from now on.
     pub(crate) fn set_origin(&mut self, origin: DVec3) {
         let shift = (self.origin - origin).as_vec3();
@@ -95,6 +116,7 @@ impl Cloth {
         particles: &mut Particles,
         blocks: Range<usize>,
     ) -> Plan {
+        self.update_tethers();
         if self.lengths.advance(step.duration) {
             self.stretch
                 .set_lengths(&self.mesh, |edge| self.lengths.current(edge));
@@ -124,17 +146,6 @@ impl Cloth {
         particles.velocity[blocks.clone()].copy_from_slice(&self.velocity);
         particles.tension[blocks.clone()].copy_from_slice(&self.tension);
 
-        let tethers = self.tethers.get_or_insert_with(|| {
-            // Shortened edges may be unable to contract, so they must not shorten the tethers.
-            let lengths = self
-                .mesh
-                .lengths
-                .iter()
-                .zip(&self.lengths.target)
-                .map(|(own, &set)| own.max(set));
-            let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
-            Tethers::new(&self.mesh, &Vec::from_iter(lengths), &pins)
-        });
         let at_end = |pin: u32| {
             each(&self.position)[pin as usize] + each(&self.velocity)[pin as usize] * step.duration
         };
@@ -147,9 +158,11 @@ impl Cloth {
                 step.planned_substep(),
                 step.substep(),
             ),
-            slack: tethers.slack(&self.mesh, &self.fabric, gravity, |[a, b]| {
-                at_end(a).distance(at_end(b))
-            }),
+            slack: self
+                .tethers
+                .slack(&self.mesh, &self.fabric, gravity, |[a, b]| {
+                    at_end(a).distance(at_end(b))
+                }),
         }
     }
 
@@ -184,9 +197,8 @@ impl Cloth {
         span: [f32; 2],
         particles: &mut Particles,
     ) {
-        if let Some(tethers) = &self.tethers {
-            tethers.solve(plan.slack, &mut particles.position[plan.blocks.clone()]);
-        }
+        self.tethers
+            .solve(plan.slack, &mut particles.position[plan.blocks.clone()]);
         self.leashes.solve(
             h,
             span,
@@ -246,7 +258,7 @@ impl Cloth {
             (fastest.reduce_max(), sum.reduce_sum())
         });
         self.top_speed = fastest.sqrt();
-        self.normals_are_current = false;
+        self.note_motion();
         // A maximum can pass over NaN, but a sum cannot.
         sum.is_finite() && self.top_speed < SPEED_LIMIT
     }

@@ -86,6 +86,10 @@ impl Coupling {
         (self.deviation, self.last_impulse) = Default::default();
     }
 
+    pub fn is_pushed(&self) -> bool {
+        self.last_impulse[0] != Vec3::ZERO
+    }
+
     /// How far the body is from its engine's.
     pub fn lag(&self) -> f32 {
         self.start[0][0].length()

@@ -10,18 +10,24 @@ use crate::{Bounds, ColliderId, simd::*, solver::Colliders};
 pub(crate) struct BroadPhase {
     ids: Vec<ColliderId>,
     boxes: Vec<StoredBoxes>,
+    /// The colliders that keep cloth awake in this frame, sorted.
+    pub(super) stirred: Vec<ColliderId>,
 }
 
 impl BroadPhase {
     /// Readies the colliders for a frame of `duration`.
     pub fn begin_frame(&mut self, colliders: &mut Colliders, duration: f32) {
         self.ids.clear();
+        self.stirred.clear();
         self.boxes.clear();
         self.boxes
             .resize(colliders.len().div_ceil(LANES), StoredBoxes::EMPTY);
         for (index, (id, collider)) in colliders.iter_mut().enumerate() {
             collider.begin_frame(duration);
             self.ids.push(id);
+            if collider.take_stir() {
+                self.stirred.push(id);
+            }
             let bounds = in_world(collider.end.translation, collider.swept_bounds());
             self.boxes[index / LANES].set(index % LANES, bounds);
         }

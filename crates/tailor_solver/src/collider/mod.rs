@@ -52,6 +52,8 @@ pub struct Collider {
     /// Counts the times that it was placed or reshaped rather than moved, which voids what cloth
     /// has learnt about it.
     restarts: u32,
+    /// Whether it has changed, or leans on cloth, so that cloth near it cannot sleep.
+    stirs: bool,
 }
 
 impl Collider {
@@ -67,6 +69,7 @@ impl Collider {
             coupling: None,
             velocity: Vec4::ZERO,
             restarts: 0,
+            stirs: true,
         };
         collider.set_shape(shape)?;
         collider.move_to(pose)?;
@@ -89,6 +92,7 @@ impl Collider {
         if shape != self.shape {
             (self.shape, self.deformation) = (shape, None);
             self.restarts = self.restarts.wrapping_add(1);
+            self.stirs = true;
         }
         Ok(())
     }
@@ -121,6 +125,7 @@ impl Collider {
     pub fn arrive(&mut self) {
         if self.is_moving() {
             self.restarts = self.restarts.wrapping_add(1);
+            self.stirs = true;
         }
         self.coupling.iter_mut().for_each(Coupling::forget);
         self.end_frame();
@@ -142,13 +147,13 @@ impl Collider {
     /// Sets a friction coefficient to use in place of each fabric's own.
     pub fn set_friction(&mut self, friction: Option<f32>) -> Result<(), ColliderError> {
         ValueError::check("its friction", friction.unwrap_or(0.0), 0.0..=100.0)?;
-        self.friction = friction;
+        self.stirs |= std::mem::replace(&mut self.friction, friction) != friction;
         Ok(())
     }
 
     /// Sets which cloths it meets.
     pub fn set_groups(&mut self, groups: CollisionGroups) {
-        self.groups = groups;
+        self.stirs |= std::mem::replace(&mut self.groups, groups) != groups;
     }
 
     /// Has the collider give way to cloth as `body` would. Call it each frame with
@@ -180,9 +185,16 @@ impl Collider {
         if velocity.length().min(change.length()) > JUMP_SPEED {
             self.arrive();
         }
+        self.stirs |= self.is_moving();
         if let Some(coupling) = &mut self.coupling {
+            self.stirs |= coupling.is_pushed();
             coupling.begin_frame(duration);
         }
+    }
+
+    /// Returns whether it has stirred, and forgets that.
+    fn take_stir(&mut self) -> bool {
+        std::mem::take(&mut self.stirs)
     }
 
     pub(crate) fn end_frame(&mut self) {

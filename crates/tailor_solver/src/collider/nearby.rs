@@ -55,12 +55,7 @@ impl NearbyColliders {
         (colliders, broad_phase): (&Colliders, &BroadPhase),
         duration: f32,
     ) {
-        let (origin, reach) = (cloth.origin(), cloth.reach(environment, duration));
-        self.ids.clear();
-        broad_phase.find(origin, reach, &mut self.ids);
-        self.ids
-            .retain(|&id| colliders[id].may_touch(cloth.options().groups, origin, reach));
-        self.ids.sort_unstable();
+        self.list(cloth, environment, (colliders, broad_phase), duration);
         let state = (cloth.restarts, cloth.margin());
         let mut void = std::mem::replace(&mut self.state, state) != state;
         if !self.ids.is_empty() && !self.is_for(cloth) {
@@ -81,6 +76,45 @@ impl NearbyColliders {
             }
             self.pairs[index].begin_frame(&colliders[id]);
         }
+    }
+
+    /// Whether a collider that the cloth was or will be near has moved or changed.
+    pub fn are_stirred(
+        &mut self,
+        cloth: &Cloth,
+        environment: &Environment,
+        colliders: (&Colliders, &BroadPhase),
+        duration: f32,
+    ) -> bool {
+        let stirred = &colliders.1.stirred;
+        if stirred.is_empty() {
+            return false;
+        }
+        self.list(cloth, environment, colliders, duration);
+        let mut near = self
+            .ids
+            .iter()
+            .chain(self.pairs.iter().map(|pair| &pair.id));
+        near.any(|id| stirred.binary_search(id).is_ok())
+    }
+
+    pub fn include(&self, id: ColliderId) -> bool {
+        self.pairs.iter().any(|pair| pair.id == id)
+    }
+
+    fn list(
+        &mut self,
+        cloth: &Cloth,
+        environment: &Environment,
+        (colliders, broad_phase): (&Colliders, &BroadPhase),
+        duration: f32,
+    ) {
+        let (origin, reach) = (cloth.origin(), cloth.reach(environment, duration));
+        self.ids.clear();
+        broad_phase.find(origin, reach, &mut self.ids);
+        self.ids
+            .retain(|&id| colliders[id].may_touch(cloth.options().groups, origin, reach));
+        self.ids.sort_unstable();
     }
 
     /// Whether the pairs hold particles of this cloth's present mesh.

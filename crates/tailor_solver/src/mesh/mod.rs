@@ -199,6 +199,11 @@ impl ClothMesh {
         self.flat_triangles
     }
 
+    /// The middle of the box round the particles at rest.
+    pub fn center(&self) -> Vec3 {
+        self.bounds.center()
+    }
+
     /// The surface area, in m².
     pub fn area(&self) -> f32 {
         self.area

@@ -10,5 +10,6 @@ mod motion;
 mod proxy;
 mod sewing;
 mod skin;
+mod sleep;
 mod stretch;
 mod wearing;
