@@ -12,6 +12,7 @@ const FLOOR: Collider = Collider::Plane { height: 0.0 };
 /// Every built-in scene with its name. The same on every run.
 pub fn scenes() -> Vec<(&'static str, Scene)> {
     let rng = &mut Rng::with_seed(1);
+    let (centre, radius) = (Vec3::Y * 0.35, 0.35);
     let scene = |cloths| Scene {
         cloths,
         ..Scene::default()
@@ -19,7 +20,10 @@ pub fn scenes() -> Vec<(&'static str, Scene)> {
     vec![
         ("hang_small", scene(vec![hanging_sheet(32, rng)])),
         ("hang_large", scene(vec![hanging_sheet(64, rng)])),
-        ("drape", scene(vec![sheet_over_ball(rng)])),
+        (
+            "drape",
+            scene(vec![sheet_over(Collider::Sphere { centre, radius }, rng)]),
+        ),
         (
             "pile",
             Scene {
@@ -30,6 +34,10 @@ pub fn scenes() -> Vec<(&'static str, Scene)> {
         (
             "capes",
             scene((0..32).map(|place| cape(place, rng)).collect()),
+        ),
+        (
+            "drape_mesh",
+            scene(vec![sheet_over(Collider::Boulder { centre, radius }, rng)]),
         ),
     ]
 }
@@ -44,11 +52,7 @@ fn hanging_sheet(side: u32, rng: &mut Rng) -> Cloth {
     )
 }
 
-fn sheet_over_ball(rng: &mut Rng) -> Cloth {
-    let ball = Collider::Sphere {
-        centre: Vec3::Y * 0.35,
-        radius: 0.35,
-    };
+fn sheet_over(ball: Collider, rng: &mut Rng) -> Cloth {
     let place = |at: Vec2| Vec3::new(1.5 * (at.x - 0.5), 0.9, 1.5 * (at.y - 0.5));
     Cloth {
         colliders: vec![FLOOR, ball],

@@ -1,5 +1,6 @@
 //! Times cloth scenes, in our solver or in Rapier.
 
+mod boulder;
 mod builtin;
 mod rapier;
 mod run;

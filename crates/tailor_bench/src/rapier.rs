@@ -15,6 +15,7 @@ use rapier3d::{
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use crate::{
+    boulder::boulder,
     run::Simulator,
     scene::{Cloth, Collider, Scene, Sway},
 };
@@ -214,6 +215,12 @@ fn obstacle(collider: Collider) -> ColliderBuilder {
             ends: [a, b],
             radius,
         } => ColliderBuilder::capsule_from_endpoints(vector(a), vector(b), radius),
+        Collider::Boulder { centre, radius } => {
+            let (positions, triangles) = boulder(radius);
+            ColliderBuilder::trimesh(positions.into_iter().map(vector).collect(), triangles)
+                .expect("a boulder has triangles")
+                .translation(vector(centre))
+        }
     }
 }
 

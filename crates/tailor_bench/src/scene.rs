@@ -61,6 +61,11 @@ pub enum Collider {
         ends: [Vec3; 2],
         radius: f32,
     },
+    /// A lumpy ball of 50,000 triangles. Only built-in scenes have one.
+    Boulder {
+        centre: Vec3,
+        radius: f32,
+    },
 }
 
 /// A to-and-fro motion that starts at rest.

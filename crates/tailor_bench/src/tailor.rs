@@ -4,11 +4,12 @@ use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use tailor_solver::{
-    Cloth, ClothId, ClothMesh, ClothOptions, Collider, ColliderId, Environment, Fabric, Pose,
-    Shape, Solver,
+    Cloth, ClothId, ClothMesh, ClothOptions, Collider, ColliderId, ColliderMesh, Environment,
+    Fabric, Pose, Shape, Solver,
 };
 
 use crate::{
+    boulder::boulder,
     run::Simulator,
     scene::{self, Scene, Sway},
 };
@@ -142,6 +143,11 @@ impl World {
 fn placed_shape(collider: &scene::Collider) -> (Shape, Pose) {
     match *collider {
         scene::Collider::Plane { height } => (Shape::Plane, Pose::at(DVec3::Y * f64::from(height))),
+        scene::Collider::Boulder { centre, radius } => {
+            let (positions, triangles) = boulder(radius);
+            let mesh = ColliderMesh::new(&positions, &triangles).expect("a boulder has triangles");
+            (Shape::Mesh(mesh.into()), Pose::at(centre.as_dvec3()))
+        }
         scene::Collider::Sphere { centre, radius } => {
             (Shape::Sphere { radius }, Pose::at(centre.as_dvec3()))
         }

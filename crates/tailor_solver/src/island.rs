@@ -198,7 +198,7 @@ impl Island {
                 rate: self
                     .members
                     .iter()
-                    .map(|member| member.cloth.substeps())
+                    .map(|member| member.cloth.substeps().max(member.colliders.substeps()))
                     .max()
                     .unwrap_or(1),
                 frame_left: (steps - index) as f32 * duration,

@@ -11,6 +11,11 @@ impl Cloth {
         self.pin_force
     }
 
+    /// The velocity of one of its pins, if it has any.
+    pub(crate) fn pin_velocity(&self) -> Option<Vec3> {
+        Some(each(&self.velocity)[self.pins.first()?.particle as usize].truncate())
+    }
+
     /// To be called in a substep of length `h`, once only the cloth's own constraints have acted.
     /// They cancel between free particles, so any momentum that they leave came from the pins.
     pub(crate) fn measure_pin_force(&mut self, plan: &Plan, h: f32, particles: &Particles) {

@@ -7,8 +7,10 @@
 
 mod balls;
 mod body;
+mod body_motion;
 mod boxes;
 mod broad_phase;
+mod demand;
 mod faces;
 mod inspect;
 mod mesh;
@@ -21,8 +23,8 @@ mod sweep;
 use glam::{DVec3, Mat3, Vec3, Vec4};
 
 pub use body::Body;
-pub(crate) use body::BodyMotions;
 use body::Coupling;
+pub(crate) use body_motion::BodyMotions;
 pub(crate) use broad_phase::BroadPhase;
 pub use inspect::{ColliderContact, ColliderCrossing};
 pub use mesh::ColliderMesh;
@@ -49,6 +51,8 @@ pub struct Collider {
     coupling: Option<Coupling>,
     /// In the last frame, with the top speed of its deformation as `w`.
     velocity: Vec4,
+    /// Whether its shape has yet to be in a frame.
+    is_new: bool,
     /// Counts the times that it was placed or reshaped rather than moved, which voids what cloth
     /// has learnt about it.
     restarts: u32,
@@ -68,6 +72,7 @@ impl Collider {
             deformation: None,
             coupling: None,
             velocity: Vec4::ZERO,
+            is_new: true,
             restarts: 0,
             stirs: true,
         };
@@ -90,7 +95,7 @@ impl Collider {
     pub fn set_shape(&mut self, shape: Shape) -> Result<(), ColliderError> {
         shape.check()?;
         if shape != self.shape {
-            (self.shape, self.deformation) = (shape, None);
+            (self.shape, self.deformation, self.is_new) = (shape, None, true);
             self.restarts = self.restarts.wrapping_add(1);
             self.stirs = true;
         }
@@ -111,14 +116,20 @@ impl Collider {
 
     /// Has the vertices of a [`Shape::Mesh`] travel to `positions` over the next frame, as
     /// [`move_to`](Self::move_to) does for the whole. They are in the collider's own frame, one
-    /// for each vertex that the mesh was built from.
+    /// for each vertex that the mesh was built from. Before the mesh's first frame they are there at
+    /// once, so a character does not sweep its cloth on the way from its bind pose.
     pub fn deform_to(&mut self, positions: &[Vec3]) -> Result<(), ColliderError> {
         let Shape::Mesh(mesh) = &self.shape else {
             return Err(ColliderError::NotAMesh);
         };
-        self.deformation
-            .get_or_insert_with(|| Box::new(Deformation::new(mesh)))
-            .aim(mesh, positions)
+        let deformation = self
+            .deformation
+            .get_or_insert_with(|| Box::new(Deformation::new(mesh)));
+        deformation.aim(mesh, positions)?;
+        if self.is_new {
+            deformation.arrive();
+        }
+        Ok(())
     }
 
     /// Completes its motion and deformation at once, without sweeping the cloth in between.
@@ -178,6 +189,7 @@ impl Collider {
     }
 
     fn begin_frame(&mut self, duration: f32) {
+        self.is_new = false;
         let travel = (self.end.translation - self.start.translation).as_vec3();
         let deformation = self.deformation.as_ref().map_or(0.0, |own| own.travel);
         let velocity = travel.extend(deformation) / duration;

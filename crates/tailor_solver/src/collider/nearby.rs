@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::{
     BodyMotions, BroadPhase, Collider, Shape, Substep,
     balls::Balls,
+    demand::Demand,
     faces::{FaceContacts, Patches},
     mesh::{ParticlePlanes, Scratch},
     sweep::{Encounter, Sweep},
@@ -41,6 +42,7 @@ pub(crate) struct NearbyColliders {
     state: (u32, f32),
     patches: Patches,
     balls: Balls,
+    demand: Demand,
     ids: Vec<ColliderId>,
     blocks: Vec<u32>,
     scratch: Scratch,
@@ -76,6 +78,13 @@ impl NearbyColliders {
             }
             self.pairs[index].begin_frame(&colliders[id]);
         }
+        let nearby = self.ids.iter().map(|&id| &colliders[id]);
+        self.demand.update(cloth, nearby, duration);
+    }
+
+    /// The substeps in each 1/60 s that the colliders call for.
+    pub fn substeps(&self) -> u32 {
+        self.demand.count()
     }
 
     /// Whether a collider that the cloth was or will be near has moved or changed.
@@ -131,7 +140,8 @@ impl NearbyColliders {
         previous: &mut [Block],
         positions: &mut [Block],
     ) {
-        if self.pairs.is_empty() {
+        // A cloth that blows up in mid-frame may be reset to another mesh.
+        if self.pairs.is_empty() || !self.is_for(cloth) {
             return;
         }
         self.balls.fit(previous, positions);
@@ -175,7 +185,7 @@ impl NearbyColliders {
                 previous,
                 positions,
             );
-            bodies.react(pair.id, collider, substep, previous, positions);
+            bodies.react(pair.id, collider, cloth, substep, previous, positions);
         }
     }
 }

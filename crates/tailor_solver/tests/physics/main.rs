@@ -1,11 +1,15 @@
 //! The solver against physics and known values.
 
+mod solids;
 mod support;
 
 mod air;
 mod bending;
+mod bodies;
+mod colliders;
 mod cutting;
 mod input;
+mod mesh_colliders;
 mod motion;
 mod proxy;
 mod sewing;

@@ -3,6 +3,7 @@
 //! The cloth is cut into patches of sixteen faces. Each keeps its contacts, as planes against points
 //! on its faces, until it has moved against the collider.
 
+mod feature;
 mod patches;
 mod search;
 
@@ -24,6 +25,8 @@ use crate::simd::*;
 /// A point on a face of the cloth, and the plane that it must stay in front of.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
+    /// The face, in its patch and as particles.
+    lane: usize,
     corners: [u32; 3],
     weights: Vec3,
     pub plane: Plane,
@@ -39,8 +42,15 @@ impl Contact {
     }
 
     /// The response of a particle, shared out among the corners by their weights and masses.
-    /// Contacts crowd on a few faces, so they are solved one after another.
-    fn solve(&self, encounter: &Encounter, previous: &mut [Vec4], positions: &mut [Vec4]) {
+    /// Contacts crowd on a few faces, so they are solved one after another, and take what they
+    /// need to get out of an overlap from one `spare` distance.
+    fn solve(
+        &self,
+        encounter: &Encounter,
+        spare: &mut f32,
+        previous: &mut [Vec4],
+        positions: &mut [Vec4],
+    ) {
         let (sweep, start) = (&encounter.sweep, self.on(previous));
         let local = sweep.inverse * (start - sweep.center);
         let gap = self.plane.height(local, encounter.time) - self.margin;
@@ -59,7 +69,9 @@ impl Contact {
         let shares = self.weights * inverse_masses;
         // Next to a pin, the free corners would have to move many times as far as the point.
         let lever = shares.dot(self.weights).max(0.25 * shares.max_element()) + TINY;
-        let recovery = normal * (-gap).clamp(0.0, RECOVERY_SPEED * encounter.h);
+        let recovery = (-gap).clamp(0.0, *spare);
+        *spare -= recovery;
+        let recovery = normal * recovery;
         let (push, slip) = (
             (-gap.max(0.0) - approach).max(0.0),
             relative - normal * approach,
@@ -157,8 +169,9 @@ impl FaceContacts {
                 alarm.touches = !watch.contacts.is_empty();
             }
             if alarm.touches {
+                let mut spare = [RECOVERY_SPEED * encounter.h; LANES];
                 for contact in &watch.contacts {
-                    contact.solve(encounter, previous, positions);
+                    contact.solve(encounter, &mut spare[contact.lane], previous, positions);
                 }
             }
         }

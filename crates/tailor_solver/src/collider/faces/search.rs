@@ -1,10 +1,16 @@
 //! Finds where the tips and ridges of a collider come near one patch of cloth.
 
+use std::cell::Cell;
+
 use glam::{Vec3, Vec4};
 
-use super::{Contact, Patches, Watch, patches::Patch};
+use super::{
+    Contact, Patches, Watch,
+    feature::{Feature, features},
+    patches::Patch,
+};
 use crate::{
-    Bounds, Collider, Shape,
+    Bounds, Collider,
     closest::{on_segments, on_triangle},
     collider::{
         boxes::{Bits, Boxes, FAR, Stored},
@@ -20,18 +26,10 @@ use crate::{
 const FACE_MARGIN: f32 = 0.5;
 /// The share of the particles' skin that a patch may slide before it is searched again.
 const FACE_SKIN: f32 = 0.6;
+/// The sine of the angle by which cloth may lie towards a wing, and still turn onto the feature.
+const LEAN: f32 = 0.3;
 /// A patch with more contacts than this keeps the nearest.
 const MOST_CONTACTS: usize = 96;
-
-/// A point or a segment of the collider, with everything within `radius` of it.
-#[derive(Clone, Copy, Debug)]
-struct Feature {
-    ends: [Vec3; 2],
-    /// How far the ends go in the whole frame.
-    velocities: [Vec3; 2],
-    radius: f32,
-    is_tip: bool,
-}
 
 /// A point of the patch that is near a feature.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +54,10 @@ pub(super) struct Search<'a> {
     velocity: Vec3,
     /// How far a corner strays from that in this substep.
     stray: f32,
+    /// For each corner, 1 if it is pinned and 0 if not.
+    pinned: Stored,
+    /// A bit for each face that is being brought back out of a solid.
+    crossed: Cell<u32>,
     margin: f32,
     skin: f32,
     /// No feature that has been passed over is nearer than this.
@@ -75,9 +77,11 @@ impl<'a> Search<'a> {
         let deforms = collider.surface().is_some_and(|surface| surface.deforms);
         kernel!(simd => {
             let [mut corners, mut steps] = [[Vectors::splat(simd, Vec3::ZERO); 3]; 2];
+            let mut pinned = [Floats::splat(simd, 0.0); 3];
             for k in 0..3 {
                 let (start, end) = (patch.batch.gather(simd, previous, k), patch.batch.gather(simd, positions, k));
                 [corners[k], steps[k]] = encounter.sweep.path(start.xyz, end.xyz);
+                pinned[k] = end.w.simd_gt(0.0).select(pinned[k], pinned[k] + 1.0);
             }
             let common = if deforms { Boxes::of_triangles(steps).union().center() } else { Vec3::ZERO };
             let mut stray = Floats::splat(simd, 0.0);
@@ -94,6 +98,8 @@ impl<'a> Search<'a> {
                 bounds: Boxes::of_triangles(corners).union(),
                 velocity: common / encounter.interval,
                 stray: stray.reduce_max().sqrt(),
+                pinned: Stored::new(Vectors { x: pinned[0], y: pinned[1], z: pinned[2] }),
+                crossed: Cell::new(0),
                 margin: FACE_MARGIN * encounter.margin,
                 skin: FACE_SKIN * encounter.skin,
                 clearance: FAR,
@@ -191,7 +197,8 @@ impl<'a> Search<'a> {
                             closing = speed * self.encounter.interval;
                         }
                         if squared.simd_lt((reach + closing).powi(2)).any_true() {
-                            let feature = Feature { ends: [a, b], velocities: [da, db], radius: closing, is_tip: crease.is_tip };
+                            let wings = surface.wings(crease, time);
+                            let feature = Feature { ends: [a, b], velocities: [da, db], radius: closing, is_tip: crease.is_tip, wings };
                             self.against_crease(surface, crease, &feature, contacts, scratch);
                         } else {
                             clearance = clearance.min(squared);
@@ -214,29 +221,32 @@ impl<'a> Search<'a> {
         let time = self.encounter.time;
         self.approaches(feature, &mut |search, approach| {
             let (point, offset) = (search.at(&search.corners, approach), approach.offset);
-            let [start, end, near, far] = [
-                crease.ends[0],
-                crease.ends[1],
-                crease.wings[0],
-                crease.wings[1],
-            ]
-            .map(|v| surface.vertex(v, time)[0]);
-            let [near, far] = [near, far].map(|wing| (wing - start).cross(end - start));
-            // Between the wings, cloth has either crossed the crease or cannot reach it.
-            let is_behind = near.dot(offset) * far.cross(near).dot(end - start) > 0.0
-                && far.dot(offset) * near.cross(far).dot(end - start) > 0.0;
-            let plane = match (is_behind, offset.try_normalize()) {
-                (false, Some(normal)) => {
-                    let velocity =
-                        feature.velocities[0].lerp(feature.velocities[1], approach.along);
-                    Some(Plane::new(normal, point - offset, velocity, time))
-                }
-                _ if crease.is_solid => surface.escape(point, search.encounter, scratch),
-                _ => None,
+            let (Some(mut normal), lane) = (offset.try_normalize(), approach.lane) else {
+                return;
             };
-            if let Some(plane) = plane {
-                search.keep(approach, plane, contacts);
+            // Pins are often under the skin, and then the cloth at them can never be clear of it.
+            if search.pinned.get(lane).dot(approach.weights) > 0.0 {
+                return;
             }
+            let [near, far, ridge] = feature.wings.map(|wing| wing.dot(normal));
+            if surface.is_behind(crease, offset, time) || near.max(far).max(ridge) > LEAN {
+                // The cloth has crossed the crease, or is on the other side of something thin.
+                let crossed = search.crossed.get();
+                if !crease.is_solid
+                    || crossed >> lane & 1 == 1
+                    || !surface.is_inside(point, time, scratch)
+                {
+                    return;
+                }
+                search.crossed.set(crossed | 1 << lane);
+                normal = -normal;
+            }
+            let velocity = feature.velocities[0].lerp(feature.velocities[1], approach.along);
+            search.keep(
+                approach,
+                Plane::new(normal, point - offset, velocity, time),
+                contacts,
+            );
         });
     }
 
@@ -263,7 +273,15 @@ impl<'a> Search<'a> {
                 };
                 let ([x, y, z], squared) = (weights, offset.length_squared());
                 nearest = nearest.min(squared);
-                let near = Bits::of(squared.simd_lt(reach * reach) & x.max(y).max(z).simd_lt(at_corner)).0 & lanes;
+                let (mut most, mut least) = (zero, zero);
+                for wing in feature.wings {
+                    let towards = offset.dot(Vectors::splat(simd, wing));
+                    (most, least) = (most.max(towards), least.min(towards));
+                }
+                // Before the feature, or else right behind it.
+                let lean = most.min(-least);
+                let is_square = (lean * lean).simd_le(squared * (LEAN * LEAN));
+                let near = Bits::of(squared.simd_lt(reach * reach) & x.max(y).max(z).simd_lt(at_corner) & is_square).0 & lanes;
                 if near != 0 {
                     let (weights, offsets) = (Stored::new(Vectors { x, y, z }), Stored::new(offset));
                     for lane in Bits(near) {
@@ -286,6 +304,7 @@ impl<'a> Search<'a> {
             return;
         }
         let contact = Contact {
+            lane: approach.lane,
             corners: self.patch.faces[approach.lane],
             weights: approach.weights,
             plane,
@@ -313,38 +332,4 @@ impl<'a> Search<'a> {
         let [a, b, c] = &self.corners;
         [a.load(simd), b.load(simd), c.load(simd)]
     }
-}
-
-/// A primitive is a box, which may be flat in any direction, grown by a radius. Its features are
-/// that box's corners and edges.
-fn features(shape: &Shape) -> impl Iterator<Item = Feature> {
-    let (half, radius) = match *shape {
-        Shape::Sphere { radius } => (Vec3::ZERO, radius),
-        Shape::Capsule {
-            radius,
-            half_length,
-        } => (Vec3::Y * half_length, radius),
-        Shape::TaperedCapsule { radii, half_length } => {
-            (Vec3::Y * half_length, radii[0].max(radii[1]))
-        }
-        Shape::Cuboid { half_size } => (half_size, 0.0),
-        Shape::Plane | Shape::Mesh(_) => (Vec3::ZERO, 0.0),
-    };
-    let axes = half.cmpgt(Vec3::ZERO).bitmask();
-    let corner = move |bits: u32| {
-        half * Vec3::from([1, 2, 4].map(|axis| if bits & axis == 0 { -1.0 } else { 1.0 }))
-    };
-    (0..8)
-        .filter(move |bits| bits & !axes == 0)
-        .flat_map(move |bits| {
-            let ways = [0, 1, 2, 4]
-                .into_iter()
-                .filter(move |axis| axis & (bits | !axes) == 0);
-            ways.map(move |axis| Feature {
-                ends: [corner(bits), corner(bits | axis)],
-                velocities: [Vec3::ZERO; 2],
-                radius,
-                is_tip: axis == 0,
-            })
-        })
 }

@@ -32,16 +32,17 @@ pub(super) struct Exit {
     pub distance: f32,
     /// Square to the ray.
     pub plane: Plane,
-    /// Whether the ray began in a solid. If not, this is the first shell that it meets.
+    /// Whether it leaves a solid there, rather than passing a shell.
     pub from_solid: bool,
 }
 
-/// The 26 directions to the neighbours of a cell.
+/// The directions to the faces and corners of a cube.
 fn fan() -> impl Iterator<Item = Vec3> {
-    let step = |index: i32| (index % 3 - 1) as f32;
-    (0..27).filter_map(move |index| {
-        Vec3::new(step(index), step(index / 3), step(index / 9)).try_normalize()
-    })
+    let sign = |bits: u32| if bits & 1 == 0 { 1.0 } else { -1.0 };
+    let faces = (0..6).map(move |bits| Vec3::AXES[bits as usize / 2] * sign(bits));
+    faces.chain(
+        (0..8).map(move |bits| Vec3::new(sign(bits), sign(bits >> 1), sign(bits >> 2)).normalize()),
+    )
 }
 
 impl Surface<'_> {
@@ -92,14 +93,34 @@ impl Surface<'_> {
         scratch.hits.first().map(|hit| hit.distance / length)
     }
 
-    /// Where a ray from `point` has left every solid that it began in, or else meets a shell.
-    pub(super) fn exit(
+    /// Where a ray from `point` comes out of the surface that is `expected` along it, give or take
+    /// `leeway`. Failing that, where it leaves the solids, if that is sooner.
+    pub(super) fn way_back(
         &self,
         point: Vec3,
         direction: Vec3,
+        [expected, leeway]: [f32; 2],
         time: f32,
         scratch: &mut Scratch,
     ) -> Option<Exit> {
+        let mut depth = self.depth(point, direction, time, scratch);
+        let mut found = None;
+        for hit in scratch
+            .hits
+            .iter()
+            .take_while(|hit| hit.distance < expected + leeway)
+        {
+            depth -= hit.leaves;
+            if depth == 0 && (hit.leaves > 0 || hit.leaves == 0 && hit.distance > expected - leeway)
+            {
+                found = Some(hit);
+            }
+        }
+        found.map(|hit| self.exit_at(hit, point, direction, time))
+    }
+
+    /// The number of solids that hold `point`. Leaves the hits of a ray from there in `scratch`.
+    fn depth(&self, point: Vec3, direction: Vec3, time: f32, scratch: &mut Scratch) -> i32 {
         self.cast(
             point,
             (direction + SKEW).normalize(),
@@ -107,45 +128,25 @@ impl Surface<'_> {
             time,
             &mut scratch.hits,
         );
-        let mut depth: i32 = scratch.hits.iter().map(|hit| hit.leaves).sum();
-        let from_solid = depth > 0;
-        let hit = scratch.hits.iter().find(|hit| {
-            depth -= hit.leaves;
-            if from_solid {
-                depth == 0
-            } else {
-                hit.leaves == 0
-            }
-        })?;
-        Some(self.exit_at(hit, point, direction, time, from_solid))
+        scratch.hits.iter().map(|hit| hit.leaves).sum()
     }
 
-    fn exit_at(
-        &self,
-        hit: &Hit,
-        point: Vec3,
-        direction: Vec3,
-        time: f32,
-        from_solid: bool,
-    ) -> Exit {
+    fn exit_at(&self, hit: &Hit, point: Vec3, direction: Vec3, time: f32) -> Exit {
         let velocity = self.velocity(hit.triangle, hit.weights);
         Exit {
             distance: hit.distance,
             plane: Plane::new(direction, point + direction * hit.distance, velocity, time),
-            from_solid,
+            from_solid: hit.leaves > 0,
         }
     }
 
-    pub(super) fn is_inside(&self, point: Vec3, time: f32, scratch: &mut Scratch) -> bool {
+    pub fn is_inside(&self, point: Vec3, time: f32, scratch: &mut Scratch) -> bool {
         // The shortest way through the bounds meets the fewest boxes.
         let bounds = self.bounds();
         let way = (point - bounds.min).min(bounds.max - point);
         let axis = way.min_position();
         let direction = Vec3::AXES[axis] * (point - bounds.center())[axis].signum();
-        way[axis] > 0.0
-            && self
-                .exit(point, direction, time, scratch)
-                .is_some_and(|exit| exit.from_solid)
+        way[axis] > 0.0 && self.depth(point, direction, time, scratch) > 0
     }
 
     pub(super) fn is_in_pocket(&self, point: Vec3, time: f32, scratch: &mut Scratch) -> bool {
@@ -194,8 +195,7 @@ impl Surface<'_> {
     ) -> Option<Exit> {
         let (ray, mut passed) = ((direction + SKEW).normalize(), 0.0);
         loop {
-            self.cast(point, ray, FAR, time, &mut scratch.hits);
-            let mut depth: i32 = scratch.hits.iter().map(|hit| hit.leaves).sum();
+            let mut depth = self.depth(point, direction, time, scratch);
             let index = scratch.hits.iter().position(|hit| {
                 depth -= hit.leaves;
                 depth == 0 && hit.leaves > 0 && hit.distance > passed
@@ -208,7 +208,7 @@ impl Surface<'_> {
             if room > POCKET
                 || !self.is_in_pocket(point + ray * (hit.distance + room / 2.0), time, scratch)
             {
-                return Some(self.exit_at(&hit, point, direction, time, true));
+                return Some(self.exit_at(&hit, point, direction, time));
             }
             passed = hit.distance;
         }

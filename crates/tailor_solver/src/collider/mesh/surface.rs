@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{ColliderMesh, tree::Tree};
+use super::{ColliderMesh, Crease, tree::Tree};
 use crate::{
     Bounds, ColliderError, MeshError,
     batch::Batch,
@@ -158,6 +158,31 @@ impl<'a> Surface<'a> {
         let start = self.start.points[vertex as usize];
         let velocity = self.end.points[vertex as usize] - start;
         [(start + velocity * time).truncate(), velocity.truncate()]
+    }
+
+    /// The unit directions in which the surface goes on from a crease at `time`: into its two
+    /// triangles, and for a tip along its edge.
+    pub fn wings(&self, crease: &Crease, time: f32) -> [Vec3; 3] {
+        let start = self.vertex(crease.ends[0], time)[0];
+        let [near, far, end] = [crease.wings[0], crease.wings[1], crease.ends[1]]
+            .map(|vertex| self.vertex(vertex, time)[0] - start);
+        let along = end.normalize_or_zero();
+        let across = |wing: Vec3| wing.reject_from_normalized(along).normalize_or_zero();
+        if crease.is_tip {
+            [near.normalize_or_zero(), far.normalize_or_zero(), along]
+        } else {
+            [across(near), across(far), Vec3::ZERO]
+        }
+    }
+
+    /// Whether `offset` from a crease points between its two triangles.
+    pub fn is_behind(&self, crease: &Crease, offset: Vec3, time: f32) -> bool {
+        let edge = Crease {
+            is_tip: false,
+            ..*crease
+        };
+        let [near, far, _] = self.wings(&edge, time);
+        crease.wings[0] != crease.wings[1] && offset.dot(near + far) > 0.0
     }
 
     /// A triangle's unit normal at `time`, or zero if it has no area.

@@ -90,9 +90,8 @@ impl Surface<'_> {
         let mut is_suspect = probe.is_lost;
         for plane in old.iter().filter(|plane| plane.height(point, time) < 0.0) {
             is_suspect = true;
-            let reach = 2.0 * encounter.skin - plane.height(point, time);
-            let exit = self.exit(point, plane.normal, time, scratch);
-            if let Some(exit) = exit.filter(|exit| exit.distance < reach) {
+            let expected = [-plane.height(point, time), 2.0 * encounter.skin];
+            if let Some(exit) = self.way_back(point, plane.normal, expected, time, scratch) {
                 fence.push(exit.plane);
                 if exit.from_solid {
                     return fence;
@@ -119,17 +118,6 @@ impl Surface<'_> {
             fence.push(plane);
         }
         fence
-    }
-
-    /// The way out for a `point` of cloth, if it is inside a solid.
-    pub fn escape(
-        &self,
-        point: Vec3,
-        encounter: &Encounter,
-        scratch: &mut Scratch,
-    ) -> Option<Plane> {
-        self.is_inside(point, encounter.time, scratch)
-            .then(|| self.nearest_exit(point, encounter, scratch))?
     }
 
     fn nearest_exit(

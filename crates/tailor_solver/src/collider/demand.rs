@@ -1,0 +1,96 @@
+//! The substeps that a cloth needs for what colliders are about to do to it. Its own count follows
+//! the stretch that it measures, which comes a frame too late for a blow.
+
+use glam::Vec3;
+
+use super::Collider;
+use crate::{Cloth, Quality, simd::LANES, substeps::NOMINAL_STEP};
+
+/// The share of its spacing that cloth may be struck aside in one substep.
+const STRIDE: f32 = 0.15;
+/// Under a force F, the worst edges stretch by about this much of F·h² / (particle mass · spacing).
+const YIELD: f32 = 0.14;
+const LOADED_STRAIN: f32 = 0.03;
+/// About how long taut cloth takes to stop a body, in seconds.
+const STOPPING_TIME: f32 = 0.1;
+const MOST_FOR_BLOWS: f32 = 48.0;
+const MOST_FOR_LOADS: f32 = 160.0;
+/// The count drops only with this much to spare, since each change is one of stiffness too.
+const RELAXED: f32 = 0.8;
+/// The share of the count that is dropped in a second.
+const DECAY: f32 = 2.0;
+
+/// Substeps in a nominal step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Demand(f32);
+
+impl Demand {
+    pub fn count(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// Looks ahead to a frame of `duration` with these `colliders`.
+    pub fn update<'a>(
+        &mut self,
+        cloth: &Cloth,
+        colliders: impl Iterator<Item = &'a Collider>,
+        duration: f32,
+    ) {
+        if let Quality::Substeps(_) = cloth.options().quality {
+            self.0 = 0.0;
+            return;
+        }
+        let needed = colliders
+            .map(|collider| needed(cloth, collider, duration))
+            .fold(0.0, f32::max);
+        if needed > self.0 {
+            self.0 = needed;
+        } else if needed < RELAXED * self.0 {
+            self.0 *= 1.0 - DECAY * duration;
+        }
+    }
+}
+
+fn needed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
+    let spacing = cloth.mesh().spacing();
+    let per_speed = NOMINAL_STEP / (STRIDE * spacing);
+    let is_slow = collider.velocity.truncate().length() * per_speed <= cloth.substeps() as f32;
+    if is_slow && collider.coupling.is_none() {
+        return 0.0;
+    }
+    let speed = closing_speed(cloth, collider, duration);
+    let load = collider.coupling.as_ref().map_or(0.0, |coupling| {
+        // Only cloth that is held can stop a body.
+        let can_stop = cloth.pin_velocity().is_some() && coupling.body.inverse_mass > 0.0;
+        let stopping = if can_stop {
+            speed / (coupling.body.inverse_mass * STOPPING_TIME)
+        } else {
+            0.0
+        };
+        coupling.load.max(stopping)
+    });
+    let particle = cloth.mass() / cloth.mesh().particle_count() as f32;
+    let for_load = NOMINAL_STEP * (YIELD * load / (LOADED_STRAIN * particle * spacing)).sqrt();
+    (speed * per_speed)
+        .min(MOST_FOR_BLOWS)
+        .max(for_load.min(MOST_FOR_LOADS))
+}
+
+/// The collider's top speed against the cloth in its way.
+fn closing_speed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
+    let velocity = collider.velocity.truncate();
+    // One particle stands for each block, which is about four of them across.
+    let near = collider.swept_bounds().grown(3.0 * cloth.mesh().spacing());
+    let near = near.moved((collider.end.translation - cloth.origin()).as_vec3());
+    let samples = cloth
+        .points()
+        .iter()
+        .zip(cloth.mesh().vertices())
+        .step_by(LANES);
+    let speeds = samples.map(|(point, &vertex)| {
+        let own = cloth.velocity(vertex).unwrap_or(Vec3::ZERO);
+        let point = point.truncate() + own * duration;
+        f32::from(point.clamp(near.min, near.max) == point) * own.distance(velocity)
+    });
+    speeds.fold(0.0, f32::max)
+}
