@@ -1,1 +1,99 @@
-//! x
+//! Real-time cloth for Bevy: sew it, drape it, wear it.
+//!
+//! Add [`ClothPlugin`], and put [`Cloth`] on any mesh:
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_tailor::prelude::*;
+//!
+//! fn main() {
+//!     App::new()
+//!         .add_plugins((DefaultPlugins, ClothPlugin::default()))
+//!         .insert_resource(Wind::gusty(Vec3::Z * 2.0))
+//!         .add_systems(Startup, hang_a_curtain)
+//!         .run();
+//! }
+//!
+//! fn hang_a_curtain(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
+//!     let mesh = Plane3d::new(Vec3::Z, Vec2::splat(0.5)).mesh().subdivisions(38);
+//!     commands.spawn((Cloth::default(), Fabric::DENIM, Pins::top(0.0), Mesh3d(meshes.add(mesh))));
+//!     commands.spawn((ClothCollider::sphere(0.3), Transform::from_xyz(0.0, -0.4, 0.4)));
+//! }
+//! ```
+//!
+//! Units are SI, and vertex indices are always those of your own mesh. Every component can change
+//! while the cloth runs. What cannot be used is skipped, with one [`ClothError`].
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Choose a fabric | [`Fabric`], [`RestLength`], [`ClothPressure`] |
+//! | Hold cloth | [`Pins`], [`ClothWeights`], [`ClothGrab`] |
+//! | Sew it | [`AttachPairs`] |
+//! | Keep it out of things | [`ClothCollider`], [`BodyCollider`], [`ClothGroups`], [`Cloth::layer`] |
+//! | Dress a character | `InScene`, `UnderJoint`, [`SkinFromBody`] |
+//! | Control its motion | [`ClothInertia`], [`ClothTeleports`], [`ClothSettle`], [`ClothBlend`], [`ClothTimeScale`] |
+//! | Blow it about | [`Wind`], [`WindZone`], [`Aerodynamics`] |
+//! | Simulate at another resolution | [`ClothProxy`] |
+//! | Read, push, cut or ray-cast it | [`Cloths`], [`ClothTearing`], [`FollowVertex`] |
+//! | Start, pause, step and reset | [`ClothSimulation`] |
+//! | Meet a physics engine | the `avian` feature, or [`ClothBody`] |
+//!
+//! # Cargo features
+//!
+//! | Feature | Default | Adds |
+//! | --- | --- | --- |
+//! | `gltf` | yes | `InScene` and `UnderJoint`, which find the parts of a loaded scene |
+//! | `picking` | yes | `ClothPickingPlugin` |
+//! | `gizmos` | yes | `ClothGizmosPlugin` |
+//! | `avian` | no | Avian's colliders and rigid bodies meet cloth, with no extra component |
+
+mod attach;
+#[cfg(feature = "avian")]
+mod avian;
+mod build;
+mod character;
+mod cloths;
+mod collider;
+mod components;
+mod diagnostics;
+mod error;
+mod events;
+mod follow;
+mod gather;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod mesh_data;
+#[cfg(feature = "picking")]
+mod picking;
+mod placement;
+mod plugin;
+mod simulation;
+mod write_back;
+
+pub use prelude::*;
+pub use tailor_solver::{
+    ColliderError, MeshError, SkinError, StitchError, ValueError, VertexError,
+};
+
+/// All that an app needs: `use bevy_tailor::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "gltf")]
+    pub use crate::character::{InScene, UnderJoint};
+    #[cfg(feature = "gizmos")]
+    pub use crate::gizmos::{ClothGizmos, ClothGizmosPlugin};
+    #[cfg(feature = "picking")]
+    pub use crate::picking::{AttachTool, ClothPickingPlugin, VertexClicked};
+    pub use crate::{
+        attach::{AttachPairs, ClothVertex},
+        character::SkinFromBody,
+        cloths::{ClothContact, ClothCrossing, ClothHit, ClothMut, ClothRef, Cloths},
+        collider::{BodyCollider, ClothBody, ClothCollider, ColliderShape},
+        components::*,
+        diagnostics::ClothDiagnosticsPlugin,
+        error::{ClothError, ClothFault},
+        events::{ClothBlewUp, ClothReady, ClothTorn, Teleported},
+        follow::FollowVertex,
+        plugin::{ClothPlugin, ClothSystems},
+        simulation::ClothSimulation,
+    };
+}

@@ -1,6 +1,9 @@
 //! The mesh that the readers produce.
 
+use std::collections::HashSet;
+
 use glam::{Vec2, Vec3};
+use tailor_solver::ClothMesh;
 
 /// A mesh that is ready to render: a vertex is split wherever its UVs differ.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +28,23 @@ impl TriangleMesh {
             .map(|position| (position, position))
             .reduce(|(min, max), (position, _)| (min.min(position), max.max(position)))
             .unwrap_or_default()
+    }
+
+    /// Turns over the triangles that face the other way from most of their piece, which two-sided
+    /// lighting would otherwise show as dark patches.
+    pub fn wind_alike(&mut self) {
+        let Ok(welded) = ClothMesh::new(&self.positions, &self.triangles) else {
+            return;
+        };
+        let turns =
+            |&[a, b, c]: &[u32; 3]| [[a, b, c], [b, c, a], [c, a, b]].map(|turn| turn.map(Some));
+        let wound: HashSet<_> = welded.triangles().iter().flat_map(turns).collect();
+        for corners in &mut self.triangles {
+            let [a, b, c] = corners.map(|vertex| welded.particle(vertex).ok());
+            if wound.contains(&[a, c, b]) {
+                corners.swap(1, 2);
+            }
+        }
     }
 
     /// Centres the [bounds](Self::bounds) on the origin and scales their longest side to `size`.

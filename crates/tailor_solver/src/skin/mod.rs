@@ -98,6 +98,22 @@ impl Skin {
         self.joint_count
     }
 
+    /// The joint that carries the most weight.
+    pub fn main_joint(&self) -> usize {
+        let mut shares = vec![0f32; self.joint_count];
+        for (&joint, weight) in self
+            .joints
+            .as_flattened()
+            .iter()
+            .zip(self.weights.as_flattened())
+        {
+            shares[usize::from(joint)] += weight;
+        }
+        (0..shares.len())
+            .max_by(|&a, &b| shares[a].total_cmp(&shares[b]))
+            .unwrap_or(0)
+    }
+
     /// For each vertex, the joints that move it.
     pub fn joints(&self) -> &[[u16; 4]] {
         &self.joints

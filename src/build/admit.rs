@@ -1,0 +1,109 @@
+//! Lets new cloths into the solver, at the end of their first frame, so that they are first drawn
+//! just as they were placed.
+
+use bevy::{
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    mesh::skinning::SkinnedMesh,
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, futures::check_ready},
+};
+use tailor_solver::{Cloth, Solver};
+
+use super::cache::LARGE;
+use crate::{ClothReady, ClothSettle, Cloths, cloths::Slot};
+
+const STEP: f32 = 1.0 / 60.0;
+const LONGEST_SETTLE: f32 = 60.0;
+
+pub(crate) fn admit(
+    mut cloths: ResMut<Cloths>,
+    settles: Query<&ClothSettle>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    let Cloths {
+        solver,
+        live,
+        waiting,
+        entities,
+        stitches_are_stale,
+        ..
+    } = &mut *cloths;
+    waiting.retain(|entity| {
+        let Some(live) = live.get_mut(entity) else {
+            return false;
+        };
+        let cloth = match &mut live.slot {
+            Slot::Running(_) => return false,
+            Slot::New(_) if live.is_fresh => return true,
+            Slot::New(cloth) => {
+                let settle = settles
+                    .get(*entity)
+                    .ok()
+                    .filter(|_| !live.carries_on)
+                    .map_or(0.0, |settle| settle.0.min(LONGEST_SETTLE));
+                let is_large = cloth.mesh().vertex_count() > LARGE && !live.carries_on;
+                let warm_up = warm_up((**cloth).clone(), solver, settle, is_large);
+                if is_large {
+                    live.slot =
+                        Slot::WarmingUp(AsyncComputeTaskPool::get().spawn(async { warm_up() }));
+                    return true;
+                }
+                warm_up()
+            }
+            Slot::WarmingUp(task) => {
+                let Some(cloth) = check_ready(task) else {
+                    return true;
+                };
+                // Its components and its wearer have moved on in the meantime.
+                (live.is_fresh, live.has_teleported) = (true, true);
+                cloth
+            }
+        };
+        let id = solver.add_cloth(cloth);
+        entities.insert(id, *entity);
+        live.slot = Slot::Running(id);
+        *stitches_are_stale = true;
+
+        let drawn = live
+            .drawn
+            .insert(meshes.add(live.blank_mesh(live.rest.mesh.clone())))
+            .clone();
+        commands
+            .entity(*entity)
+            .try_insert((Mesh3d(drawn), NoAutoAabb))
+            .try_remove::<SkinnedMesh>()
+            .try_insert_if_new(Aabb::default());
+        live.needs_drawing = true;
+        if !live.carries_on {
+            commands.trigger(ClothReady { entity: *entity });
+        }
+        false
+    });
+}
+
+/// The work of settling a cloth, by itself among the colliders as they stand.
+fn warm_up(
+    cloth: Cloth,
+    world: &Solver,
+    seconds: f32,
+    is_large: bool,
+) -> impl FnOnce() -> Cloth + use<> {
+    let mut solver = Solver::default();
+    solver
+        .set_environment(*world.environment())
+        .expect("the world's environment is valid");
+    if seconds > 0.0 {
+        world.colliders().for_each(|(_, collider)| {
+            solver.add_collider(collider.clone());
+        });
+    }
+    move || {
+        let id = solver.add_cloth(cloth);
+        if is_large {
+            solver[id].prepare();
+        }
+        (0..(seconds / STEP).ceil() as u32).for_each(|_| solver.step(STEP));
+        solver.remove_cloth(id).expect("the cloth was just added")
+    }
+}

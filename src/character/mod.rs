@@ -1,0 +1,12 @@
+//! Cloth on animated characters.
+
+mod body;
+#[cfg(feature = "gltf")]
+pub(crate) mod scene;
+mod skin_from_body;
+
+pub(crate) use body::{Bodies, Body, BodyKey};
+#[cfg(feature = "gltf")]
+pub use scene::{InScene, UnderJoint};
+pub use skin_from_body::SkinFromBody;
+pub(crate) use skin_from_body::take_skins;

@@ -1,0 +1,142 @@
+//! Reads components, pins, joints and wind into the solver.
+
+mod air;
+mod detail;
+mod holds;
+mod settings;
+mod wearer;
+mod weights;
+
+pub(crate) use air::gather_air;
+use bevy::{ecs::entity::EntityHashSet, math::Affine3A, prelude::*};
+pub(crate) use detail::choose_detail;
+pub(crate) use holds::{Holds, gather_grabs};
+pub(crate) use settings::gather_settings;
+use tailor_solver::Cloth;
+pub(crate) use wearer::Wearer;
+
+use crate::{
+    ClothFault, ClothInertia, ClothTeleports, ClothWeights, Cloths, Pins, Teleported,
+    cloths::{Live, Slot},
+    error::Faults,
+    placement::Transforms,
+    simulation::Frame,
+};
+
+/// The entities that have been declared teleported in this frame, with their descendants.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Jumped(EntityHashSet);
+
+pub(crate) fn note_teleport(
+    teleported: On<Teleported>,
+    children: Query<&Children>,
+    mut jumped: ResMut<Jumped>,
+) {
+    jumped.insert(teleported.entity);
+    jumped.extend(children.iter_descendants(teleported.entity));
+}
+
+type Attachments<'a> = (Option<Ref<'a, Pins>>, Option<Ref<'a, ClothWeights>>);
+type Motion<'a> = (Option<&'a ClothInertia>, Option<&'a ClothTeleports>);
+
+/// Moves each cloth's pins and leashes with its wearer.
+pub(crate) fn gather_motion(
+    components: Query<(Entity, Attachments, Motion), With<crate::Cloth>>,
+    transforms: Transforms,
+    frame: Res<Frame>,
+    jumped: Res<Jumped>,
+    mut cloths: ResMut<Cloths>,
+    mut matrices: Local<Vec<Affine3A>>,
+    mut faults: Faults,
+) {
+    let Cloths { solver, live, .. } = &mut *cloths;
+    for (entity, (pins, weights), (inertia, teleports)) in &components {
+        let Some(live) = live.get_mut(&entity) else {
+            continue;
+        };
+        live.wants_reset |= frame.resets;
+        live.has_teleported |= !jumped.is_empty()
+            && (jumped.contains(&entity) || jumped.contains(&live.wearer.bone().entity));
+        let rebinds = live.is_fresh || live.holds.differ_from(pins.as_ref(), weights.as_ref());
+        let has_moved = live.bones.iter().any(|bone| bone.has_moved(&transforms))
+            || live.holds.have_moved(&transforms);
+        if !(rebinds
+            || has_moved
+            || live.wants_reset
+            || live.has_teleported
+            || live.wearer.is_moving)
+        {
+            continue;
+        }
+        // The slot is set aside so that the cloth and the rest of `live` can be borrowed together.
+        let mut slot = std::mem::replace(&mut live.slot, Slot::Running(default()));
+        if let Some(cloth) = slot.cloth(solver) {
+            let mut follower = Follower {
+                entity,
+                live,
+                cloth,
+                transforms: &transforms,
+                matrices: &mut matrices,
+                faults: &mut faults,
+            };
+            let duration = if follower.live.is_paused {
+                0.0
+            } else {
+                frame.duration
+            };
+            let attachments = rebinds.then_some((pins.as_deref(), weights.as_deref()));
+            let followed = follower.follow(
+                duration,
+                attachments,
+                inertia.copied().unwrap_or_default(),
+                teleports.copied().unwrap_or_default(),
+                frame.is_running,
+            );
+            faults.check(entity, followed);
+        }
+        live.slot = slot;
+    }
+}
+
+/// One cloth on its way through [`gather_motion`].
+struct Follower<'a, 'w, 's, 'fw, 'fs> {
+    entity: Entity,
+    live: &'a mut Live,
+    cloth: &'a mut Cloth,
+    transforms: &'a Transforms<'w, 's>,
+    matrices: &'a mut Vec<Affine3A>,
+    faults: &'a mut Faults<'fw, 'fs>,
+}
+
+impl Follower<'_, '_, '_, '_, '_> {
+    fn follow(
+        &mut self,
+        duration: f32,
+        attachments: Option<(Option<&Pins>, Option<&ClothWeights>)>,
+        inertia: ClothInertia,
+        teleports: ClothTeleports,
+        is_running: bool,
+    ) -> Result<(), ClothFault> {
+        // Cloth that is paused moves as one with its wearer.
+        let is_frozen = self.live.is_paused || !is_running;
+        self.follow_wearer(duration, inertia, teleports, is_frozen)?;
+        let resets = std::mem::take(&mut self.live.wants_reset);
+        if resets {
+            self.cloth.reset();
+        }
+        let animates =
+            self.live.is_skinned() || self.live.holds.has_weights || self.live.blend < 1.0;
+        if animates || attachments.is_some_and(|(_, weights)| weights.is_some()) {
+            self.animate()?;
+        }
+        if resets && self.live.is_skinned() {
+            self.take_animated_shape();
+        }
+        if let Some((pins, weights)) = attachments {
+            self.bind(pins, weights);
+        }
+        self.move_holds(duration, resets, is_frozen);
+        self.live.is_fresh = false;
+        Ok(())
+    }
+}

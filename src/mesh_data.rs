@@ -1,0 +1,168 @@
+//! Reads Bevy meshes, and appends vertices to them.
+
+use bevy::{
+    math::Affine3A,
+    mesh::{
+        Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues,
+        skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
+    },
+    prelude::*,
+};
+
+use crate::{ClothFault, placement::Bone};
+
+/// Four joints and their weights.
+pub(crate) type Influence = ([u16; 4], [f32; 4]);
+
+fn unreadable(why: impl Into<String>) -> ClothFault {
+    ClothFault::Unreadable(why.into())
+}
+
+pub(crate) fn positions(mesh: &Mesh) -> Result<&[Vec3], ClothFault> {
+    match mesh.try_attribute_option(Mesh::ATTRIBUTE_POSITION) {
+        Ok(Some(VertexAttributeValues::Float32x3(positions))) => {
+            Ok(bytemuck::cast_slice(positions))
+        }
+        Ok(_) => Err(unreadable("has no positions")),
+        Err(_) => Err(unreadable(
+            "is only on the GPU: add RenderAssetUsages::MAIN_WORLD to it",
+        )),
+    }
+}
+
+/// The triangles of a mesh whose attributes all have one length.
+pub(crate) fn triangles(mesh: &Mesh) -> Result<Vec<[u32; 3]>, ClothFault> {
+    let count = positions(mesh)?.len();
+    if let Some((attribute, values)) = mesh.attributes().find(|(_, values)| values.len() != count) {
+        return Err(unreadable(format!(
+            "has {count} positions, but {} of {}",
+            values.len(),
+            attribute.name
+        )));
+    }
+    let indices = match mesh.indices() {
+        Some(indices) => Vec::from_iter(indices.iter().map(|index| index as u32)),
+        None => Vec::from_iter(0..count as u32),
+    };
+    match mesh.primitive_topology() {
+        PrimitiveTopology::TriangleList => Ok(indices.as_chunks().0.to_vec()),
+        PrimitiveTopology::TriangleStrip => {
+            let restart = if matches!(mesh.indices(), Some(Indices::U16(_))) {
+                u16::MAX.into()
+            } else {
+                u32::MAX
+            };
+            let strips = indices
+                .split(|&index| index == restart)
+                .flat_map(|strip| strip.windows(3).enumerate());
+            Ok(strips
+                .map(|(turn, corners)| [corners[turn % 2], corners[1 - turn % 2], corners[2]])
+                .collect())
+        }
+        other => Err(unreadable(format!("is a {other:?}, not triangles"))),
+    }
+}
+
+/// An attribute of floats, as `T`, or nothing if it is missing or of another size.
+pub(crate) fn floats<T: bytemuck::Pod>(mesh: &Mesh, attribute: MeshVertexAttribute) -> &[T] {
+    let values = mesh
+        .attribute(attribute)
+        .filter(|_| attribute.format.size() as usize == size_of::<T>());
+    values
+        .and_then(|values| bytemuck::try_cast_slice(values.get_bytes()).ok())
+        .unwrap_or_default()
+}
+
+/// An attribute's floats, end to end, or nothing if it holds something else.
+pub(crate) fn floats_mut(values: &mut VertexAttributeValues) -> &mut [f32] {
+    match values {
+        VertexAttributeValues::Float32(values) => values,
+        VertexAttributeValues::Float32x2(values) => values.as_flattened_mut(),
+        VertexAttributeValues::Float32x3(values) => values.as_flattened_mut(),
+        VertexAttributeValues::Float32x4(values) => values.as_flattened_mut(),
+        _ => &mut [],
+    }
+}
+
+pub(crate) fn influences(mesh: &Mesh) -> Result<Vec<Influence>, ClothFault> {
+    let (joints, weights) = (
+        floats(mesh, Mesh::ATTRIBUTE_JOINT_INDEX),
+        floats(mesh, Mesh::ATTRIBUTE_JOINT_WEIGHT),
+    );
+    if joints.is_empty() || weights.is_empty() {
+        return Err(unreadable(
+            "is skinned, but has no joint indices and weights",
+        ));
+    }
+    Ok(joints
+        .iter()
+        .copied()
+        .zip(weights.iter().copied())
+        .collect())
+}
+
+pub(crate) fn set_influences(mesh: &mut Mesh, (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>)) {
+    mesh.insert_attribute(
+        Mesh::ATTRIBUTE_JOINT_INDEX,
+        VertexAttributeValues::Uint16x4(joints),
+    );
+    mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights);
+}
+
+/// The four strongest joints of a weighted mix of vertices.
+pub(crate) fn mix_influences(parts: impl IntoIterator<Item = (Influence, f32)>) -> Influence {
+    let mut mixed: Vec<(u16, f32)> = Vec::new();
+    for ((joints, weights), share) in parts {
+        for (joint, weight) in joints.into_iter().zip(weights) {
+            match mixed.iter_mut().find(|known| known.0 == joint) {
+                Some(known) => known.1 += weight * share,
+                None => mixed.push((joint, weight * share)),
+            }
+        }
+    }
+    mixed.sort_by(|a, b| b.1.total_cmp(&a.1));
+    mixed.resize(4, (0, 0.0));
+    (
+        std::array::from_fn(|k| mixed[k].0),
+        std::array::from_fn(|k| mixed[k].1),
+    )
+}
+
+/// A skin's joints, or `None` while its bind poses load.
+pub(crate) fn bones(
+    skin: &SkinnedMesh,
+    bindposes: &Assets<SkinnedMeshInverseBindposes>,
+) -> Option<Vec<Bone>> {
+    let bone = |(&entity, &matrix)| Bone {
+        entity,
+        offset: Affine3A::from_mat4(matrix),
+    };
+    Some(
+        skin.joints
+            .iter()
+            .zip(bindposes.get(&skin.inverse_bindposes)?.iter())
+            .map(bone)
+            .collect(),
+    )
+}
+
+/// A triangle list with these `triangles`, and a copy of each of `parents` appended. A parent may be
+/// an earlier copy.
+pub(crate) fn with_copies(
+    source: &Mesh,
+    parents: impl IntoIterator<Item = u32>,
+    triangles: &[[u32; 3]],
+) -> Mesh {
+    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, source.asset_usage);
+    source
+        .attributes()
+        .for_each(|(attribute, values)| mesh.insert_attribute(*attribute, values.clone()));
+    let mut originals = Vec::from_iter(0..source.count_vertices() as u32);
+    parents
+        .into_iter()
+        .for_each(|parent| originals.push(originals[parent as usize]));
+    // Unsharing by these indices copies attributes of every format.
+    mesh.with_inserted_indices(Indices::U32(originals))
+        .with_duplicated_vertices()
+        .with_inserted_indices(Indices::U32(triangles.as_flattened().to_vec()))
+}

@@ -1,0 +1,115 @@
+//! Starts, pauses and steps the simulation.
+
+use std::sync::Mutex;
+
+use bevy::{prelude::*, tasks::ComputeTaskPool};
+use tailor_solver::{Environment, IslandJob, Solver};
+
+use crate::{Cloths, gather::Jumped};
+
+/// Whether cloth runs, and the world that it runs in.
+///
+/// Cloth follows Bevy's [`Time`], so `Time<Virtual>` slows and pauses it too. One frame simulates at
+/// most 0.1 s.
+#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Resource, Default, Clone, PartialEq)]
+pub struct ClothSimulation {
+    /// While this is off, cloth keeps its shape and moves as one with its entity.
+    pub running: bool,
+    /// In m/s².
+    pub gravity: Vec3,
+    /// In kg/m³. Zero turns off drag and wind.
+    pub air_density: f32,
+    #[reflect(ignore)]
+    wants_step: bool,
+    #[reflect(ignore)]
+    wants_reset: bool,
+}
+
+impl Default for ClothSimulation {
+    fn default() -> Self {
+        let Environment {
+            gravity,
+            air_density,
+            ..
+        } = Environment::EARTH;
+        Self {
+            running: true,
+            gravity,
+            air_density,
+            wants_step: false,
+            wants_reset: false,
+        }
+    }
+}
+
+impl ClothSimulation {
+    /// Pauses, after one more step of 1/60 s.
+    pub fn step(&mut self) {
+        (self.running, self.wants_step) = (false, true);
+    }
+
+    /// Puts all cloth back in its start shape, whole and still. Attach pairs open, and close again.
+    pub fn reset(&mut self) {
+        self.wants_reset = true;
+    }
+}
+
+/// What the simulation does in this frame.
+#[derive(Resource, Default)]
+pub(crate) struct Frame {
+    pub is_running: bool,
+    /// The seconds to simulate, which may be none even while running.
+    pub duration: f32,
+    pub resets: bool,
+    /// Time from frames too short to simulate.
+    owed: f32,
+}
+
+pub(crate) fn plan_frame(
+    time: Res<Time>,
+    mut simulation: ResMut<ClothSimulation>,
+    mut frame: ResMut<Frame>,
+) {
+    let simulation = simulation.bypass_change_detection();
+    let steps = std::mem::take(&mut simulation.wants_step);
+    let elapsed = match (steps, simulation.running) {
+        (true, _) => 1.0 / 60.0,
+        (false, true) => frame.owed + time.delta_secs(),
+        (false, false) => 0.0,
+    };
+    let is_enough = elapsed >= Solver::SHORTEST_FRAME;
+    *frame = Frame {
+        is_running: elapsed > 0.0,
+        duration: if is_enough {
+            elapsed.min(Solver::LONGEST_FRAME)
+        } else {
+            0.0
+        },
+        resets: std::mem::take(&mut simulation.wants_reset),
+        owed: if is_enough { 0.0 } else { elapsed },
+    };
+}
+
+pub(crate) fn predict(frame: Res<Frame>, mut cloths: ResMut<Cloths>, mut jumped: ResMut<Jumped>) {
+    jumped.clear();
+    cloths.solver.predict(frame.duration);
+}
+
+pub(crate) fn solve(mut cloths: ResMut<Cloths>) {
+    cloths.solver.solve_with(|jobs| {
+        let pool = ComputeTaskPool::get();
+        let helpers = pool.thread_num().min(jobs.len().saturating_sub(1));
+        if helpers == 0 {
+            return jobs.for_each(IslandJob::solve);
+        }
+        // Islands differ in size, so each worker takes the next as it is free.
+        let jobs = Mutex::new(jobs);
+        let next = || jobs.lock().ok()?.next();
+        let work = || std::iter::from_fn(next).for_each(IslandJob::solve);
+        pool.scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(async { work() }));
+            work();
+        });
+    });
+}

@@ -1,0 +1,21 @@
+//! The plugin in a headless app, through its public API.
+
+mod support;
+
+#[cfg(feature = "avian")]
+mod avian;
+mod characters;
+mod colliders;
+mod detail;
+mod hard_use;
+mod lifecycle;
+mod meshes;
+#[cfg(feature = "picking")]
+mod picking;
+mod pins;
+mod proxies;
+#[cfg(feature = "gltf")]
+mod scenes;
+mod sewing;
+mod tearing;
+mod transforms_and_time;
