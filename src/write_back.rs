@@ -141,11 +141,14 @@ fn blend(live: &Live, cloth: &mut Cloth, [points, normals]: &mut [Vec<Vec4>; 2])
         while let Some(copy) = vertex.checked_sub(wearer.positions.len()) {
             vertex = mesh.copied_vertices()[copy] as usize;
         }
-        points.push(
-            (wearer.positions[vertex] + offset)
-                .extend(0.0)
-                .lerp(simulated[particle], live.blend),
-        );
+        let mixed = (wearer.positions[vertex] + offset)
+            .extend(0.0)
+            .lerp(simulated[particle], live.blend);
+        points.push(if mixed.is_finite() {
+            mixed
+        } else {
+            simulated[particle]
+        });
         normals.push(
             wearer.normals[vertex]
                 .extend(0.0)

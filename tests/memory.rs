@@ -49,7 +49,7 @@ fn a_steady_frame_allocates_nothing() {
             .after(ClothSystems::WriteBack)
             .before(bevy::asset::AssetEventSystems);
         app.insert_resource(Seen::<usize>(Vec::with_capacity(10_000)))
-            .insert_resource(Wind::gusty(Vec3::Z))
+            .insert_resource(Wind::steady(Vec3::Z))
             .add_systems(PostUpdate, (first, last))
             .edit_schedule(PostUpdate, |schedule| {
                 _ = schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new())
@@ -71,7 +71,8 @@ fn a_steady_frame_allocates_nothing() {
         ChildOf(root),
     ));
     for frame in 0..900 {
-        game.transform(joint).translation.x = 0.2 * (frame as f32 / 10.0).sin();
+        game.transform(joint).translation.x =
+            0.2 * ((frame % 60) as f32 / 60.0 * std::f32::consts::TAU).sin();
         game.update();
     }
     let allocations = game

@@ -100,6 +100,7 @@ fn warm_up(
     }
     move || {
         let id = solver.add_cloth(cloth);
+        solver[id].set_time_scale(1.0).expect("it is in range");
         if is_large {
             solver[id].prepare();
         }

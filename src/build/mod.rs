@@ -46,6 +46,11 @@ pub(crate) struct Candidate {
     takes_skin: Has<SkinFromBody>,
 }
 
+#[cfg(feature = "gltf")]
+type IsInPlace = Without<crate::UnderJoint>;
+#[cfg(not(feature = "gltf"))]
+type IsInPlace = ();
+
 /// The meshes that were changed in the last frame.
 #[derive(Resource, Default, Deref)]
 pub(crate) struct ModifiedMeshes(HashSet<AssetId<Mesh>>);
@@ -64,7 +69,7 @@ pub(crate) fn note_modified_meshes(
 
 #[expect(clippy::too_many_arguments, reason = "a system's parameters")]
 pub(crate) fn start_cloths(
-    candidates: Query<Candidate>,
+    candidates: Query<Candidate, IsInPlace>,
     transforms: Transforms,
     meshes: Res<Assets<Mesh>>,
     bindposes: Res<Assets<SkinnedMeshInverseBindposes>>,

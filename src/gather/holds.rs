@@ -255,6 +255,13 @@ impl Follower<'_, '_, '_, '_, '_> {
             let (Some(frame), Ok(position)) = (frame.1, self.cloth.position(pin.vertex)) else {
                 return false;
             };
+            // An anchor that is not finite holds its pins where they are, until it is again.
+            if !frame.is_finite() {
+                return true;
+            }
+            if !pin.lag.is_finite() {
+                *pin = self.new_pin(pin.vertex, pin.grip).unwrap_or(*pin);
+            }
             if was_reset {
                 if pin.grip
                     == (Grip {

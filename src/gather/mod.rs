@@ -123,6 +123,8 @@ impl Follower<'_, '_, '_, '_, '_> {
         let resets = std::mem::take(&mut self.live.wants_reset);
         if resets {
             self.cloth.reset();
+            // It is drawn in its start shape first. The next frame's settings set it going again.
+            self.cloth.set_time_scale(0.0)?;
         }
         let animates =
             self.live.is_skinned() || self.live.holds.has_weights || self.live.blend < 1.0;

@@ -60,7 +60,9 @@ impl Wearer {
                     offset: transforms.get(entity).ok()?.affine().inverse() * self.affine,
                 })
             };
-            self.mount = anchor.and_then(mount);
+            self.mount = anchor
+                .and_then(mount)
+                .filter(|bone| bone.offset.is_finite());
             self.affine = self.bone().affine(transforms).unwrap_or(self.affine);
             self.pose = None;
         }

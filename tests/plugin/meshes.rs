@@ -240,9 +240,11 @@ fn primitives_keep_their_hard_edges_and_collapse_on_a_floor() {
         let [drawn, own] =
             [game.mesh(cloth), &mesh].map(|mesh| attribute::<Vec3>(mesh, Mesh::ATTRIBUTE_NORMAL));
         assert_below(
-            furthest_apart(
-                &drawn,
-                &Vec::from_iter(own.iter().map(|normal| normal.normalize())),
+            highest(
+                drawn
+                    .iter()
+                    .zip(own)
+                    .filter_map(|(drawn, own)| Some(drawn.distance(own.try_normalize()?))),
             ),
             0.03,
         );

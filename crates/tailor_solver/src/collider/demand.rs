@@ -54,7 +54,7 @@ impl Demand {
 fn needed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
     let spacing = cloth.mesh().spacing();
     let per_speed = NOMINAL_STEP / (STRIDE * spacing);
-    let is_slow = collider.velocity.truncate().length() * per_speed <= cloth.substeps() as f32;
+    let is_slow = collider.travel_velocity().length() * per_speed <= cloth.substeps() as f32;
     if is_slow && collider.coupling.is_none() {
         return 0.0;
     }
@@ -78,7 +78,7 @@ fn needed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
 
 /// The collider's top speed against the cloth in its way.
 fn closing_speed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
-    let velocity = collider.velocity.truncate();
+    let velocity = collider.travel_velocity();
     // One particle stands for each block, which is about four of them across.
     let near = collider.swept_bounds().grown(3.0 * cloth.mesh().spacing());
     let near = near.moved((collider.end.translation - cloth.origin()).as_vec3());

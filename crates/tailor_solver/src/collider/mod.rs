@@ -204,6 +204,15 @@ impl Collider {
         }
     }
 
+    /// Through this frame. One that has jumped has arrived already, and stands still.
+    fn travel_velocity(&self) -> Vec3 {
+        if self.start.translation == self.end.translation {
+            Vec3::ZERO
+        } else {
+            self.velocity.truncate()
+        }
+    }
+
     /// Returns whether it has stirred, and forgets that.
     fn take_stir(&mut self) -> bool {
         std::mem::take(&mut self.stirs)
