@@ -92,7 +92,8 @@ impl Fabric {
         self.warp_stretch.midpoint(self.weft_stretch)
     }
 
-    pub(crate) fn check(&self) -> Result<(), ValueError> {
+    /// Checks that every value is in range.
+    pub fn check(&self) -> Result<(), ValueError> {
         ValueError::check("the fabric's density", self.density, 1e-4..=1e3)?;
         ValueError::check("the fabric's warp_bending", self.warp_bending, 0.0..=1e3)?;
         ValueError::check("the fabric's weft_bending", self.weft_bending, 0.0..=1e3)?;

@@ -56,7 +56,7 @@ impl<S: Simd> Thread<S> {
     }
 }
 
-/// XPBD on both threads at once, which at right angles barely affect each other, then on shear.
+/// XPBD on warp, weft and shear in turn. Solved at once, sheared threads would overshoot together.
 #[inline(always)]
 pub(super) fn project<S: Simd>(
     corners: &mut [Points<S>; 3],
@@ -76,6 +76,8 @@ pub(super) fn project<S: Simd>(
         compliance,
         softness.warp,
     ) * share;
+    let warp_impulse = along * warp_pull;
+    let across = across.add_scaled(warp_impulse, -coupling);
     let weft_pull = softness.pull(
         across.length_squared(),
         one,
@@ -83,15 +85,13 @@ pub(super) fn project<S: Simd>(
         compliance,
         softness.weft,
     ) * share;
-    let (warp_impulse, weft_impulse) = (along * warp_pull, across * weft_pull);
+    let weft_impulse = across * weft_pull;
 
     // The threads as those impulses will leave them.
     let along = along
         .add_scaled(warp_impulse, -warp_weight)
         .add_scaled(weft_impulse, -coupling);
-    let across = across
-        .add_scaled(weft_impulse, -weft_weight)
-        .add_scaled(warp_impulse, -coupling);
+    let across = across.add_scaled(weft_impulse, -weft_weight);
     let shear = along.dot(across);
     let jam = shear * shear * JAMMING.powi(-2);
     let stiffening = jam.mul_add(jam, 1.0);
