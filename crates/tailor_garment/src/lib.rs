@@ -1,15 +1,40 @@
-//! The garment side of `bevy_tailor`, free of Bevy: reads OBJ and glTF meshes.
+//! The garment side of `bevy_tailor`, free of Bevy: sewing patterns, their files, and draping.
+//!
+//! A [`Garment`] is a pattern laid out round a body. [`Garment::wear`] fits it to any [`Body`] and
+//! returns a [`GarmentMesh`], which is ready to draw, to export and to simulate. [`Draping`] does
+//! the same a frame at a time.
 //!
 //! ```no_run
-//! let mut shirt = tailor_garment::read_mesh("shirt.obj")?;
-//! shirt.fit(0.7);
-//! # Ok::<(), tailor_garment::ReadError>(())
+//! use tailor_garment::{Body, Garment, read_mesh};
+//!
+//! let body = Body::new(&read_mesh("hero.glb")?)?;
+//! let dress = Garment::read("dress.garment.ron")?.wear(&body)?;
+//! assert!(dress.report.is_good(), "{:?}", dress.report.faults);
+//!
+//! let mesh = dress.mesh;
+//! let (normals, uvs) = (mesh.normals(), mesh.uvs());
+//! let (cloth, fabric, held) = (mesh.cloth_mesh()?, mesh.fabric(), &mesh.pins);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod document;
+mod drafts;
+mod drape;
 mod mannequin;
 mod mesh;
+mod meshing;
 mod read;
+mod sets;
+mod write;
 
+pub use document::{
+    Anchor, Band, Curve, Dab, Edge, FabricChoice, Figure, Fold, Form, Garment, MeshPiece, Outline,
+    Panel, PatternError, Piece, Pin, Placement, Run, SavedDrape, Seam, Spot,
+};
+pub use drafts::Draft;
+pub use drape::{Body, DrapeError, Draped, Draping, Report, Stage};
 pub use mannequin::{BodyPose, JOINT_COUNT, Joint, Landmarks, Mannequin, Measurements, Motion};
 pub use mesh::TriangleMesh;
+pub use meshing::{DEFAULT_EDGE, GarmentMesh, HeldVertex, MAX_VERTICES, Part};
 pub use read::{ReadError, read_mesh};
+pub use write::write_atomically;

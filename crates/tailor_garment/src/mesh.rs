@@ -1,6 +1,6 @@
 //! The mesh that the readers produce.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Vec2, Vec3};
 use tailor_solver::ClothMesh;
@@ -45,6 +45,31 @@ impl TriangleMesh {
                 corners.swap(1, 2);
             }
         }
+    }
+
+    /// A smooth unit normal for each vertex, the same for all that are in one place.
+    pub fn normals(&self) -> Vec<Vec3> {
+        let first_copies = self.first_copies();
+        let mut sums = vec![Vec3::ZERO; self.positions.len()];
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize]);
+            for &vertex in corners {
+                sums[first_copies[vertex as usize] as usize] += (b - a).cross(c - a);
+            }
+        }
+        let normal = |&first: &u32| sums[first as usize].normalize_or(Vec3::Z);
+        first_copies.iter().map(normal).collect()
+    }
+
+    /// For each vertex, the lowest one that is in exactly its place.
+    pub(crate) fn first_copies(&self) -> Vec<u32> {
+        let mut firsts = HashMap::new();
+        let vertices = self.positions.iter().zip(0..);
+        // Adding zero turns −0 into +0.
+        let key = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
+        vertices
+            .map(|(&position, vertex)| *firsts.entry(key(position)).or_insert(vertex))
+            .collect()
     }
 
     /// Centres the [bounds](Self::bounds) on the origin and scales their longest side to `size`.

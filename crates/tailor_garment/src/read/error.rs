@@ -1,4 +1,4 @@
-//! What can go wrong in reading a mesh.
+//! What can go wrong in reading a file.
 
 use std::{
     io,
@@ -7,9 +7,10 @@ use std::{
 
 use thiserror::Error;
 
-use super::{file::MAX_FILE_BYTES, gltf::MAX_ELEMENTS};
+use super::{VERSION, gltf::MAX_ELEMENTS};
+use crate::PatternError;
 
-/// A mesh file could not be read. The message names the file and the cause.
+/// A file could not be read. The message names the file and the cause.
 #[derive(Debug, Error)]
 #[error("cannot read {}: {cause}", path.display())]
 pub struct ReadError {
@@ -28,14 +29,14 @@ impl ReadError {
 
 #[derive(Debug, Error)]
 pub(super) enum Cause {
-    #[error("the name must end in .obj, .gltf or .glb")]
-    UnknownFormat,
+    #[error("the name must end in {0}")]
+    UnknownFormat(&'static str),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is not a regular file")]
     NotAFile,
-    #[error("it has {0} bytes, and the limit is {limit} GiB", limit = MAX_FILE_BYTES >> 30)]
-    FileTooLarge(u64),
+    #[error("it has {bytes} bytes, and the limit is {} MiB", limit >> 20)]
+    FileTooLarge { bytes: u64, limit: u64 },
     #[error("it has no triangles")]
     NoTriangles,
     #[error("the {what} of vertex {vertex} (counted from 0) is not finite")]
@@ -60,4 +61,17 @@ pub(super) enum Cause {
     Buffer { path: PathBuf, cause: Box<Cause> },
     #[error("it expands to more than {MAX_ELEMENTS} vertices or triangles")]
     TooManyElements,
+
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
+    #[error("it is not a GarmentCode specification: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error(transparent)]
+    Ron(#[from] ron::error::SpannedError),
+    #[error("it is in version {0} of the format, and this program reads version {VERSION}")]
+    Version(u32),
+    #[error(transparent)]
+    Svg(#[from] usvg::Error),
+    #[error("it has no closed, undashed outline of 2 cm² or more")]
+    NoOutlines,
 }

@@ -1,15 +1,19 @@
-//! Picks a reader for a mesh file and checks what it returns.
+//! Readers of meshes and patterns.
 
 mod error;
 mod file;
+mod garment;
+mod garmentcode;
 mod gltf;
 mod obj;
 mod polygon;
+mod svg;
 
 use std::path::Path;
 
 use self::error::Cause;
 pub use self::error::ReadError;
+pub(crate) use self::garment::{GarmentFile, VERSION};
 use crate::TriangleMesh;
 
 /// Reads an `.obj`, `.gltf` or `.glb` file, chosen by its extension in any case, as one mesh.
@@ -44,8 +48,8 @@ fn read_by_extension(path: &Path) -> Result<TriangleMesh, Cause> {
     {
         Some("obj") => obj::parse(&file::read_text(path)?),
         Some("gltf") => gltf::parse(file::read_text(path)?.as_bytes(), folder),
-        Some("glb") => gltf::parse(&file::read_bytes(path)?, folder),
-        _ => Err(Cause::UnknownFormat),
+        Some("glb") => gltf::parse(&file::read_bytes(path, file::MAX_MESH_BYTES)?, folder),
+        _ => Err(Cause::UnknownFormat(".obj, .gltf or .glb")),
     }
 }
 

@@ -24,7 +24,7 @@ fn missing_and_oversized_files_are_named() {
     let path = folder.path().join("huge.obj");
     assert_fails(read_mesh(&path), "huge.obj");
     File::create(&path).unwrap().set_len((1 << 30) + 1).unwrap();
-    assert_fails(read_mesh(&path), "the limit is 1 GiB");
+    assert_fails(read_mesh(&path), "the limit is 1024 MiB");
 }
 
 #[test]

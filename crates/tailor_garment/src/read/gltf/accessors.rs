@@ -27,7 +27,7 @@ impl Buffers {
                 let name = urlencoding::decode(uri)
                     .map_err(|_| Cause::InvalidGltf(format!("the URI `{uri}` is not UTF-8")))?;
                 let path = folder.join(&*name);
-                file::read_bytes(&path).map_err(|cause| Cause::Buffer {
+                file::read_bytes(&path, file::MAX_MESH_BYTES).map_err(|cause| Cause::Buffer {
                     path,
                     cause: cause.into(),
                 })

@@ -1,0 +1,63 @@
+//! Runs `tailor-drape` as a user would.
+
+use std::{fs, path::Path, process::Command};
+
+use serde_json::Value;
+
+/// The exit code and the messages.
+fn drape(folder: &Path, arguments: &str) -> (i32, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_tailor-drape"))
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn a_bad_pattern_fails_alone_and_a_rerun_skips_what_is_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, out) = (folder.path(), folder.path().join("out"));
+    fs::write(folder.join("bad.json"), "{}").unwrap();
+    let batch = "--draft skirt --edge 35 --garment --svg 10 --out out";
+    let (code, messages) = drape(folder, &format!("bad.json {batch}"));
+    assert_eq!(code, 1);
+    assert!(messages.contains("cannot read bad.json") && messages.contains("1 good, 1 failed"));
+    let report =
+        |name| serde_json::from_slice::<Value>(&fs::read(out.join(name)).unwrap()).unwrap();
+    assert_eq!(report("bad.json")["ok"], false);
+    assert_eq!(report("skirt.json")["settled"], true);
+    let picture = fs::read(out.join("skirt.png")).unwrap();
+    assert!(picture.starts_with(b"\x89PNG"));
+    assert_eq!(fs::read_dir(&out).unwrap().count(), 7);
+
+    let is_skipped = |arguments: &str| {
+        let (code, messages) = drape(folder, arguments);
+        assert_eq!(code, 0, "{messages}");
+        messages.contains("skipped")
+    };
+    assert!(is_skipped(batch));
+    fs::remove_file(out.join("skirt.png")).unwrap();
+    assert!(!is_skipped(batch));
+    assert_eq!(fs::read(out.join("skirt.png")).unwrap(), picture);
+    assert!(!is_skipped(&format!("{batch} --fabric wool")));
+}
+
+#[test]
+fn nothing_is_overwritten_by_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.json"), "{}").unwrap();
+    for (arguments, words) in [
+        ("a.json --out .", "would overwrite a.json"),
+        ("a.json b/a.svg --out out", "would write the same files"),
+        ("a.json --edge 0.015 --out out", "in millimetres"),
+        ("a.json --body none.obj --out out", "cannot read none.obj"),
+    ] {
+        let (code, messages) = drape(folder.path(), arguments);
+        assert!(code == 2 && messages.contains(words), "{messages}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}

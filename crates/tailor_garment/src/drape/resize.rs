@@ -1,0 +1,119 @@
+//! Grades a garment from one figure to another.
+
+use glam::{FloatExt, Vec2, Vec3};
+
+use crate::{Figure, Form, Garment, PatternError, Piece, Spot};
+
+/// Fine enough to tell where pieces are.
+const ROUGH_EDGE: f32 = 0.05;
+
+impl Garment {
+    /// The garment graded and moved from its own [`figure`](Self::figure) to another: lengths follow
+    /// the stature, and widths the girth at their height. Without a figure, it only takes this one.
+    pub fn resized(&self, to: Figure) -> Result<Self, PatternError> {
+        let mut garment = self.clone();
+        let from = *garment.figure.get_or_insert(to);
+        if from.is_like(&to) {
+            return Ok(garment);
+        }
+        garment.figure = Some(to);
+        let sleeves = self.mesh(ROUGH_EDGE)?.sleeves(&from);
+        for (index, sleeve) in sleeves.into_iter().enumerate() {
+            let grade = Grade { from, to, sleeve };
+            let piece = &self.pieces[index];
+            let ends = garment.pairs.as_flattened_mut().iter_mut();
+            for (_, spot) in ends.filter(|end| end.0 == index) {
+                grade.spot(piece, spot);
+            }
+            garment.pieces[index] = grade.piece(piece);
+        }
+        Ok(garment)
+    }
+}
+
+struct Grade {
+    from: Figure,
+    to: Figure,
+    sleeve: Option<f32>,
+}
+
+impl Grade {
+    /// What widths are multiplied by at a share of the stature.
+    fn width(&self, level: f32) -> f32 {
+        let length = self.to.stature / self.from.stature;
+        let ratio = |to: f32, from: f32| {
+            if to.min(from) > 0.0 {
+                to / from
+            } else {
+                length
+            }
+        };
+        let mut above = (1.0, ratio(self.to.shoulder_width, self.from.shoulder_width));
+        for (index, below) in Figure::LEVELS.into_iter().enumerate() {
+            // A waist or a seat need not be at the same level on both, so neighbours count too.
+            let near = index.saturating_sub(1)..(index + 2).min(Figure::LEVELS.len());
+            let ratios = near.map(|near| ratio(self.to.girths[near], self.from.girths[near]));
+            let scale = ratios.fold(0.0, f32::max);
+            if level > below {
+                return scale.lerp(above.1, ((level - below) / (above.0 - below)).min(1.0));
+            }
+            above = (below, scale);
+        }
+        above.1
+    }
+
+    fn world(&self, point: Vec3) -> Vec3 {
+        let (from, to) = (&self.from, &self.to);
+        let (offset, length) = (point - from.shoulders, to.stature / from.stature);
+        if let Some(side) = self.sleeve {
+            let joint = |figure: &Figure| Vec3::X * side * figure.shoulder_width / 2.0;
+            let scale = length.midpoint(self.width(Figure::LEVELS[0]));
+            return to.shoulders + joint(to) + (offset - joint(from)) * scale;
+        }
+        let width = self.width(1.0 + offset.y / from.stature);
+        to.shoulders + offset * Vec3::new(width, length, width)
+    }
+
+    fn local(&self, piece: &Piece, point: Vec3) -> Vec3 {
+        let (turn, origin) = (piece.placement.quat(), piece.placement.translation);
+        turn.inverse() * (self.world(origin + turn * point) - self.world(origin))
+    }
+
+    fn flat(&self, piece: &Piece, point: &mut Vec2) {
+        *point = self.local(piece, point.extend(0.0)).truncate();
+    }
+
+    fn spot(&self, piece: &Piece, spot: &mut Spot) {
+        if let Spot::Flat(point) = spot {
+            self.flat(piece, point);
+        }
+    }
+
+    fn piece(&self, old: &Piece) -> Piece {
+        let mut piece = old.clone();
+        piece.placement.translation = self.world(old.placement.translation);
+        let widest = Figure::LEVELS
+            .map(|it| self.width(it))
+            .into_iter()
+            .fold(0.0, f32::max);
+        piece.placement.wrap = old.placement.wrap.map(|radius| radius * widest);
+        match &mut piece.form {
+            Form::Mesh(mesh) => {
+                (mesh.positions.iter_mut()).for_each(|at| *at = self.local(old, *at))
+            }
+            Form::Panel(panel) => {
+                let outlines = [&mut panel.outline].into_iter().chain(&mut panel.holes);
+                let corners = outlines
+                    .flat_map(|it| &mut it.edges)
+                    .map(|edge| &mut edge.start);
+                let folds = panel.folds.iter_mut().flat_map(|fold| &mut fold.line);
+                let points = corners.chain(folds).chain(panel.cuts.iter_mut().flatten());
+                points.for_each(|point| self.flat(old, point));
+            }
+        }
+        let pins = piece.pins.iter_mut().map(|pin| &mut pin.at);
+        let spots = pins.chain(piece.dabs.iter_mut().map(|dab| &mut dab.at));
+        spots.for_each(|spot| self.spot(old, spot));
+        piece
+    }
+}

@@ -1,0 +1,75 @@
+//! Picks a reader for a pattern and checks what it returns.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, ReadError, file, garmentcode, svg};
+use crate::Garment;
+
+/// The version of `.garment.ron` that is written, and the newest that is read.
+pub(crate) const VERSION: u32 = 1;
+/// Several times the size of the largest garment that can be meshed.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// A `.garment.ron` file.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GarmentFile<G> {
+    pub version: u32,
+    pub garment: G,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "GarmentFile")]
+struct Header {
+    version: u32,
+}
+
+impl Garment {
+    /// Reads a file. See [`parse`](Self::parse) for the formats.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let path = path.as_ref();
+        Self::parse(&Self::read_bytes(path)?, path)
+    }
+
+    /// The bytes that [`read`](Self::read) would parse, unless there are more than 256 MiB.
+    pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+        file::read_bytes(path, MAX_BYTES).map_err(|cause| ReadError::new(path, cause))
+    }
+
+    /// Parses the contents of a `.garment.ron`, a GarmentCode `.json` or an `.svg`. The extension
+    /// of `name`, in any case, says which; no file is opened. Text is UTF-8, or UTF-16 with a byte
+    /// order mark.
+    pub fn parse(bytes: &[u8], name: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let name = name.as_ref();
+        parse_by_extension(bytes, name).map_err(|cause| ReadError::new(name, cause))
+    }
+}
+
+fn parse_by_extension(bytes: &[u8], name: &Path) -> Result<Garment, Cause> {
+    file::check_size(bytes.len() as u64, MAX_BYTES)?;
+    let text = file::decode(bytes);
+    let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
+    let garment = match extension.to_str() {
+        Some("ron") => parse_ron(&text)?,
+        Some("json") => garmentcode::parse(&text)?,
+        Some("svg") => svg::parse(&text)?,
+        _ => return Err(Cause::UnknownFormat(".garment.ron, .json or .svg")),
+    };
+    garment.check()?;
+    Ok(garment)
+}
+
+fn parse_ron(text: &str) -> Result<Garment, Cause> {
+    let file = ron::from_str::<GarmentFile<Garment>>(text);
+    // A file from a newer version should be refused as that, whatever else is new in it.
+    let version = match &file {
+        Ok(file) => file.version,
+        Err(_) => ron::from_str(text).map_or(VERSION, |header: Header| header.version),
+    };
+    if version != VERSION {
+        return Err(Cause::Version(version));
+    }
+    Ok(file?.garment)
+}

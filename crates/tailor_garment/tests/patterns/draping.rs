@@ -1,0 +1,239 @@
+use std::{f32::consts::TAU, sync::Arc};
+
+use glam::{Quat, Vec2, Vec3, vec2, vec3};
+use tailor_garment::*;
+use tailor_solver::{Cloth, Collider, ColliderMesh, Pose, Shape, Solver};
+
+use crate::support::*;
+
+#[track_caller]
+fn good(draped: Result<Draped, DrapeError>) -> Draped {
+    let draped = draped.unwrap();
+    assert!(draped.report.is_good(), "{:?}", draped.report);
+    draped
+}
+
+fn top(points: impl IntoIterator<Item = Vec3>) -> f32 {
+    points.into_iter().fold(f32::MIN, |top, at| top.max(at.y))
+}
+
+/// A post whose girth grows from 0.70 m at a height of 1 m to 0.95 m at 0.8 m.
+fn cone() -> TriangleMesh {
+    const AROUND: u32 = 48;
+    let profile = [
+        (0.0, 0.0),
+        (0.95, 0.0),
+        (0.95, 0.8),
+        (0.7, 1.0),
+        (0.7, 1.6),
+        (0.0, 1.6),
+    ];
+    let positions = profile.iter().flat_map(|&(girth, y)| {
+        let turn = |step| Quat::from_rotation_y(TAU * step as f32 / AROUND as f32);
+        (0..AROUND).map(move |step| turn(step) * vec3(girth / TAU, y, 0.0))
+    });
+    let triangles = (0..5 * AROUND).flat_map(|a| {
+        let b = a - a % AROUND + (a + 1) % AROUND;
+        [[a, b, b + AROUND], [a, b + AROUND, a + AROUND]]
+    });
+    TriangleMesh {
+        positions: positions.collect(),
+        uvs: None,
+        triangles: triangles.collect(),
+    }
+}
+
+/// How far a skirt drops when it is draped on the cone and then left for 10 s.
+fn drop_on_cone(waist: f32, is_attached: bool) -> f32 {
+    let corners = [
+        (-0.4, -0.4),
+        (0.4, -0.4),
+        (waist / 4.0, 0.0),
+        (-waist / 4.0, 0.0),
+    ];
+    let outline = Outline::polygon(corners.map(Vec2::from));
+    let mut skirt = garment([
+        (outline.clone(), vec3(0.0, 1.0, 0.2)),
+        (outline.mirrored(), vec3(0.0, 1.0, -0.2)),
+    ]);
+    skirt.sew([Run::new(0, 1)], [Run::new(1, 3)]).unwrap();
+    skirt.sew([Run::new(0, 3)], [Run::new(1, 1)]).unwrap();
+    skirt.bands.push(Band {
+        along: vec![Run::new(0, 2), Run::new(1, 2)],
+        width: 0.035,
+        length: 1.0,
+        stiffening: 10.0,
+    });
+    let cone = cone();
+    let mesh = Draping::new(&skirt, &Body::new(&cone).unwrap(), 0.025)
+        .unwrap()
+        .finish()
+        .unwrap()
+        .mesh;
+
+    let mut cloth = Cloth::new(mesh.cloth_mesh().unwrap().into(), Pose::IDENTITY);
+    let held = Vec::from_iter(mesh.pins.iter().map(|pin| pin.vertex));
+    assert!(held.len() as f32 > 0.9 * waist / 0.025);
+    if is_attached {
+        cloth.set_pins(&held).unwrap();
+    }
+    let mut solver = Solver::default();
+    let id = solver.add_cloth(cloth);
+    let shape = Arc::new(ColliderMesh::new(&cone.positions, &cone.triangles).unwrap());
+    solver.add_collider(Collider::new(Shape::Mesh(shape), Pose::IDENTITY).unwrap());
+    (0..600).for_each(|_| solver.step(1.0 / 60.0));
+    let heights = held
+        .iter()
+        .map(|&vertex| solver[id].position(vertex).unwrap().y as f32);
+    1.0 - heights.sum::<f32>() / held.len() as f32
+}
+
+#[test]
+fn s3_a_fitting_skirt_stays_up_by_itself() {
+    let drop = drop_on_cone(0.72, false);
+    assert!(drop <= 0.05, "{drop}");
+}
+
+#[test]
+fn s3_a_loose_skirt_is_held_to_the_body() {
+    let drop = drop_on_cone(1.1, true);
+    assert!(drop <= 0.005, "{drop}");
+}
+
+#[test]
+fn s4_a_t_shirt_comes_to_rest_alike_every_time() {
+    let shirt = Draft::TShirt.draft(&MANNEQUIN).unwrap();
+    let run = || {
+        let mut draping = Draping::new(&shirt, &BODY, 0.02).unwrap();
+        let mut before = Vec::new();
+        while draping.stage() != Stage::Done {
+            before.clone_from(&draping.mesh().positions);
+            draping.step().unwrap();
+        }
+        let Draped { mesh, report } = good(draping.finish());
+        let still = mesh
+            .positions
+            .iter()
+            .zip(before)
+            .filter(|(a, b)| a.distance(*b) * 60.0 < 0.02);
+        assert!(still.count() as f32 >= 0.985 * mesh.positions.len() as f32);
+        assert!(report.simulated_seconds <= 10.0);
+        mesh.positions
+    };
+    let first = run();
+    for _ in 1..10 {
+        assert!(
+            run()
+                .iter()
+                .zip(&first)
+                .all(|(a, b)| a.distance(*b) <= 1e-4)
+        );
+    }
+}
+
+#[test]
+fn drafts_are_worn_and_only_waistbands_are_held() {
+    let at = MANNEQUIN.landmarks;
+    for (draft, height, is_held) in [
+        (Draft::Skirt, at.waist, true),
+        (Draft::Trousers, at.waist, true),
+        (Draft::Dress, at.neck, false),
+    ] {
+        let garment = draft.draft(&MANNEQUIN).unwrap();
+        assert!(garment.twisted_seams().unwrap().is_empty());
+        let mesh = good(Draping::new(&garment, &BODY, 0.025).unwrap().finish()).mesh;
+        assert_eq!(!mesh.pins.is_empty(), is_held, "{draft:?}");
+        assert_near(top(mesh.positions), height, 0.04);
+    }
+}
+
+#[test]
+fn our_dress_is_worn_at_once_by_the_mannequin_and_resized_for_others() {
+    let dress = Garment::read(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../assets/dress.garment.ron"
+    ))
+    .unwrap();
+    assert_eq!(good(dress.wear(&BODY)).report.simulated_seconds, 0.0);
+
+    let size = Measurements {
+        height: 1.5,
+        bust: 1.05,
+        waist: 0.95,
+        hips: 1.1,
+        ..Measurements::default()
+    };
+    let other = Mannequin::new(&size).unwrap();
+    let mut moved = TriangleMesh::from(&other);
+    moved
+        .positions
+        .iter_mut()
+        .for_each(|at| *at += vec3(2.0, -1.0, 0.5));
+    let draped = good(dress.wear(&Body::new(&moved).unwrap()));
+    assert_near(top(draped.mesh.positions), other.landmarks.neck - 1.0, 0.04);
+}
+
+#[test]
+fn an_edit_voids_the_saved_drape_and_resumes_from_it() {
+    let mut skirt = Draft::Skirt.draft(&MANNEQUIN).unwrap();
+    let before = good(Draping::new(&skirt, &BODY, 0.03).unwrap().finish()).mesh;
+    skirt.keep_drape(&before, &BODY);
+    skirt.pieces[0].color = [0; 3];
+    assert_eq!(good(skirt.wear(&BODY)).report.simulated_seconds, 0.0);
+
+    for piece in &mut skirt.pieces[2..] {
+        let Form::Panel(panel) = &mut piece.form else {
+            unreachable!()
+        };
+        let hem = panel
+            .outline
+            .edges
+            .iter_mut()
+            .filter(|edge| edge.start.y < 0.6);
+        hem.for_each(|edge| edge.start += vec2(0.0, 0.1));
+    }
+    assert!(good(skirt.wear(&BODY)).report.simulated_seconds > 0.0);
+    let resumed = Draping::resume(&skirt, &BODY, 0.03, &before).unwrap();
+    assert_eq!(resumed.stage(), Stage::Smoothing);
+    let hem = |mesh: &GarmentMesh| -top(mesh.positions.iter().map(|&at| -at));
+    assert_near(hem(&good(resumed.finish()).mesh) - hem(&before), 0.1, 0.02);
+}
+
+#[test]
+fn failed_drapes_say_so() {
+    let loose = garment([(rectangle(0.3, 0.3), vec3(0.0, 1.0, 1.0))]);
+    let report = Draping::new(&loose, &BODY, 0.05)
+        .unwrap()
+        .finish()
+        .unwrap()
+        .report;
+    assert!(
+        report
+            .faults
+            .iter()
+            .any(|it| it.contains("not on the body")),
+        "{report:?}"
+    );
+
+    let small = Measurements {
+        bust: 0.74,
+        waist: 0.55,
+        hips: 0.8,
+        ..Measurements::default()
+    };
+    let tight = Draft::Dress
+        .draft(&Mannequin::new(&small).unwrap())
+        .unwrap();
+    assert!(
+        !Draping::new(&tight, &BODY, 0.03)
+            .unwrap()
+            .finish()
+            .unwrap()
+            .report
+            .is_good()
+    );
+
+    let mut centimetres = cone();
+    centimetres.positions.iter_mut().for_each(|at| *at *= 100.0);
+    assert_fails(Body::new(&centimetres), "must be in metres");
+}
