@@ -11,7 +11,7 @@ use glam::Vec4;
 use crate::simd::*;
 
 /// The particles of sixteen constraints.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Batch<const N: usize> {
     /// In bytes, which saves a shift for each access.
     offsets: [[u32; LANES]; N],

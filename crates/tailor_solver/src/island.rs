@@ -199,8 +199,7 @@ impl Island {
                     .members
                     .iter()
                     .map(|member| member.cloth.substeps().max(member.colliders.substeps()))
-                    .max()
-                    .unwrap_or(1),
+                    .fold(self.contacts.substeps(), u32::max),
                 frame_left: (steps - index) as f32 * duration,
                 is_last: index + 1 == steps,
             };
@@ -267,7 +266,7 @@ impl Island {
             );
         }
         self.contacts
-            .begin_step(step.duration, &mut self.members, &self.seams);
+            .begin_step(step, &mut self.members, &self.seams);
     }
 
     fn bend(&mut self, hold: Hold) {

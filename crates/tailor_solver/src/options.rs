@@ -9,7 +9,8 @@ pub struct ClothOptions {
     pub quality: Quality,
     /// How the cloth resists folding.
     pub bending: BendingModel,
-    /// The distance kept from colliders and from cloth, in metres.
+    /// The distance kept from colliders and from cloth, in metres. From cloth it is at most about a
+    /// third of the edge length, and edges may come 40 % closer to each other than that.
     pub margin: f32,
     /// Whether the cloth collides with itself.
     pub self_collision: bool,

@@ -41,6 +41,15 @@ fn spatial<S: Simd>(simd: S, scale: f32) -> Floats<S> {
     Floats::block_splat(f32x4::load_array(simd, [scale, scale, scale, 0.0]))
 }
 
+fn extrapolate(starts: &[Block], velocities: &[Block], time: f32, ends: &mut [Block]) {
+    kernel!(simd => {
+        let time = spatial(simd, time);
+        for ((end, x), v) in rows_mut(ends).zip(rows(starts)).zip(rows(velocities)) {
+            end.store(v.load(simd).mul_add(time, x.load(simd)));
+        }
+    });
+}
+
 impl Particles {
     pub fn resize(&mut self, blocks: usize) {
         let Self {
@@ -66,12 +75,7 @@ impl Particles {
     /// Starts `acceleration` afresh, and puts in `previous` where the particles will be in `time`.
     pub fn look_ahead(&mut self, time: f32) {
         self.acceleration.copy_from_slice(&self.external);
-        kernel!(simd => {
-            let time = spatial(simd, time);
-            for ((ahead, x), v) in rows_mut(&mut self.previous).zip(rows(&self.position)).zip(rows(&self.velocity)) {
-                ahead.store(v.load(simd).mul_add(time, x.load(simd)));
-            }
-        });
+        extrapolate(&self.position, &self.velocity, time, &mut self.previous);
     }
 
     /// Moves the particles freely through a substep of length `h`.
@@ -87,6 +91,12 @@ impl Particles {
                 x.store(tension.load(simd).mul_add(warm, velocity.mul_add(step, start.load(simd))));
             }
         });
+    }
+
+    /// Where the particles would end this substep with no constraints.
+    pub fn free_flight(&self, h: f32, ends: &mut Vec<Block>) {
+        ends.resize(self.previous.len(), Block::default());
+        extrapolate(&self.previous, &self.velocity, h, ends);
     }
 
     /// Notes what has been corrected so far, for the next substep to start from.

@@ -120,7 +120,9 @@ impl Contours {
         }
     }
 
-    pub fn exit(&mut self, index: usize, snag: &Snag, sides: &Sides) -> Exit {
+    /// A curve can be as short as any near it and still not be gone. Every other `attempt` therefore
+    /// lifts one sheet through the other, to each side in turn.
+    pub fn exit(&mut self, index: usize, snag: &Snag, sides: &Sides, attempt: u32) -> Exit {
         let local = self.locals[index];
         // What moves the triangle's sheet one way moves the edge the other.
         let normals = [local.normals[0], -local.normals[1]];
@@ -138,6 +140,11 @@ impl Contours {
         let cut_off = (0..2).filter_map(|side| Some((side, curves[side].cut_off?)));
         if let Some((side, (sign, _))) = cut_off.min_by_key(|&(side, cut)| (cut.1, numbers[side])) {
             return Exit::Through(normals[side] * sign);
+        }
+        if attempt % 2 == 1 {
+            let side = usize::from(numbers[1] < numbers[0]);
+            let sign = if attempt % 4 == 1 { 1.0 } else { -1.0 };
+            return Exit::Through(normals[side] * curves[side].lift.signum() * sign);
         }
         let lift = normals[0] * curves[0].lift + normals[1] * curves[1].lift;
         Exit::Slide((curves[0].shortening + 0.5 * lift).normalize_or(normals[0]))

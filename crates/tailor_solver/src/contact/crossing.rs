@@ -5,6 +5,7 @@ use glam::{Vec3A, Vec4};
 use super::{
     overlap::{Codes, Side, feature_boxes, particle},
     patch::slot,
+    search::Meeting,
     track::{Status, Track, blocks, bounds_of},
 };
 use crate::simd::*;
@@ -64,7 +65,7 @@ impl Snags {
     /// Checks the `meetings` of suspect patches, and a few of the others in turn.
     pub fn find(
         &mut self,
-        meetings: &[[u32; 2]],
+        meetings: &[Meeting],
         (tracks, statuses): (&[Track], &mut [Status]),
         points: &[Vec4],
     ) {
@@ -77,7 +78,7 @@ impl Snags {
         {
             status.suspect |= std::mem::take(&mut status.moved);
         }
-        kernel!(simd => for &[a, b] in meetings {
+        kernel!(simd => for &Meeting { tracks: [a, b], .. } in meetings {
             if (statuses[a as usize].suspect | statuses[b as usize].suspect)
                 && self.found.len() < MOST_CROSSINGS * tracks.len()
             {

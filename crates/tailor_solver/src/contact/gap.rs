@@ -12,6 +12,16 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// The share of the cloth's thickness that such a pair keeps. Edges keep less, so that where
+    /// cloth lies flat on cloth the vertices bear the load alone, with a quarter of the constraints.
+    #[inline(always)]
+    pub fn share(self) -> f32 {
+        match self {
+            Self::VertexTriangle => 1.0,
+            Self::EdgeEdge => 0.6,
+        }
+    }
+
     /// How many of the corners are the first feature's.
     #[inline(always)]
     pub fn split(self) -> usize {

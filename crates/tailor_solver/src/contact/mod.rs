@@ -12,6 +12,7 @@ mod gap;
 mod overlap;
 mod patch;
 mod query;
+mod recovery;
 mod response;
 mod search;
 mod sides;
@@ -24,22 +25,31 @@ use glam::{DVec3, Vec4};
 pub(crate) use patch::Patch;
 pub(crate) use query::crossings;
 pub use query::{ClothContact, ClothCrossing};
+use recovery::Recovery;
 use search::Search;
 use sides::Sides;
-use touching::Touching;
+use touching::{Scene, Touching};
 use track::{STIR, Settings, Status, Track};
 use untangle::{EASING_TIME, Untangler};
 
-use crate::{constraints::stitch::Seams, island::Member, particles::Particles, simd::*};
+use crate::{
+    constraints::stitch::Seams,
+    island::{Member, Step},
+    particles::Particles,
+    simd::*,
+};
 
 /// The most times that contacts and colliders take turns in one substep.
-const MOST_ROUNDS: u32 = 4;
-/// They take another turn if they moved cloth by this share of its thickness.
-const JOLT: f32 = 0.4;
+const MOST_ROUNDS: u32 = 8;
 /// The most sweeps in a round.
 const MOST_SWEEPS: u32 = 4;
 /// There is another sweep if the last one pushed by this share of the thickness.
 const HARD_PUSH: f32 = 0.3;
+
+/// Contacts ask for fewer substeps below this push, as a share of the thickness, and more above that.
+/// Pushes go as the substep squared, and a pile that needs hard ones shivers.
+const LOAD: [f32; 2] = [0.06, 0.2];
+const MOST_SUBSTEPS: u32 = 12;
 
 /// The contacts among the cloths of one island.
 #[derive(Debug, Default)]
@@ -50,35 +60,47 @@ pub(crate) struct Contacts {
     statuses: Vec<Status>,
     search: Search,
     touching: Touching,
+    recovery: Recovery,
     sides: Sides,
     untangler: Untangler,
     /// The length of the step, until its crossings have been looked for.
     unplanned: Option<f32>,
     round: u32,
+    /// The hardest push of the last substep, and the substeps that it calls for.
+    load: f32,
+    substeps: u32,
+    /// Where free flight would end the substep.
+    expected: Vec<Block>,
 }
 
 impl Contacts {
     /// Forgets everything, for when the island's particles or stitches have changed.
     pub fn invalidate(&mut self) {
         self.settings.clear();
-        self.touching.clear();
+        self.touching.constraints.clear();
     }
 
-    pub fn begin_step(&mut self, duration: f32, members: &mut [Member], seams: &Seams) {
+    pub fn begin_step(&mut self, step: &Step, members: &mut [Member], seams: &Seams) {
         let settings = members.iter().map(|member| Settings::of(&member.cloth));
         if !settings.eq(self.settings.iter().copied()) {
             self.reset(members, seams);
         }
         self.sides.update(members);
         for status in &mut self.statuses {
-            status.easing -= duration;
+            status.easing -= step.duration;
         }
-        self.unplanned = Some(duration);
+        self.unplanned = Some(step.duration);
+        if self.load > LOAD[1] {
+            self.substeps = (step.rate + 1).min(MOST_SUBSTEPS);
+        } else if self.load < LOAD[0] {
+            self.substeps = self.substeps.saturating_sub(1);
+        }
     }
 
     fn reset(&mut self, members: &mut [Member], seams: &Seams) {
         self.invalidate();
         self.tracks.clear();
+        self.load = 0.0;
         let mut knots = seams.all_knots(members);
         let mut stitched = vec![None; members.last().map_or(0, Member::end_particle) as usize];
         for particle in seams.threads.iter().flat_map(|thread| thread.particles) {
@@ -115,22 +137,44 @@ impl Contacts {
         }
         let previous = each_mut(&mut particles.previous);
         let positions = each_mut(&mut particles.position);
-        self.follow(h, members, [previous, positions]);
-        let mut push = if self.round == 0 {
-            self.untangler.solve(h, previous, positions);
-            self.touching.solve(h, previous, positions)
+        let is_first = self.round == 0;
+        if is_first {
+            self.recovery.begin(h, positions.len());
+            self.touching.recover(&mut self.recovery, previous);
+            self.untangler.recover(&mut self.recovery, previous);
+            self.recovery.apply(previous, positions);
+            self.touching.hold(h, &self.statuses, previous);
+        }
+        // Under load, stretch pulls cloth in and contacts push it back in every substep. Free flight is
+        // the better guess at where it will end, and `needs_another_round` checks that guess.
+        let mut expected = std::mem::take(&mut self.expected);
+        if is_first {
+            particles.free_flight(h, &mut expected);
+        }
+        let (previous, positions) = (each(&particles.previous), each_mut(&mut particles.position));
+        let end = if is_first {
+            each(&expected)
         } else {
-            f32::INFINITY
+            &*positions
         };
+        self.follow(h, members, [previous, end], positions);
+        self.expected = expected;
+        self.untangler.solve(previous, positions);
+        let mut push = f32::INFINITY;
+        if is_first {
+            self.load = self.touching.solve(false, positions);
+            // Mere weight can push hard, and extra sweeps would disturb its rest.
+            push = 0.6 * self.load;
+        }
         for _ in 0..MOST_SWEEPS {
             if push > HARD_PUSH {
-                push = self.touching.solve_fresh(previous, positions);
+                push = self.touching.solve(true, positions);
             }
         }
     }
 
     /// Brings the three levels up to date with the substep's motion.
-    fn follow(&mut self, h: f32, members: &[Member], motion: [&[Vec4]; 2]) {
+    fn follow(&mut self, h: f32, members: &[Member], motion: [&[Vec4]; 2], positions: &[Vec4]) {
         let (tracks, statuses) = (&mut self.tracks[..], &mut self.statuses[..]);
         kernel!(simd => for (track, status) in tracks.iter_mut().zip(statuses.iter_mut()) {
             track.follow(simd, h, motion, status);
@@ -149,43 +193,40 @@ impl Contacts {
                 motion[0],
             );
         }
-        if statuses.iter().any(|status| status.stirred) {
-            self.touching.refresh(
-                h,
-                &self.search.bundles,
-                (tracks, statuses),
-                &self.sides,
-                motion,
-            );
-            statuses
-                .iter_mut()
-                .for_each(|status| status.stirred = false);
-        } else {
-            self.touching.skip_refresh();
-        }
+        let scene = Scene {
+            h,
+            tracks,
+            sides: &self.sides,
+            previous: motion[0],
+            positions,
+        };
+        self.touching.refresh(&self.search, scene, statuses);
     }
 
     /// Whether an impact has moved cloth so far that it may have met more. If not, the substep ends.
     pub fn needs_another_round(&mut self, h: f32, particles: &Particles) -> bool {
+        let positions = each(&particles.position);
         self.round += 1;
         let jolted = self.round < MOST_ROUNDS
             && !self.search.bundles.is_empty()
-            && kernel!(simd => 'check: {
+            && (kernel!(simd => 'check: {
                 for track in &self.tracks {
-                    let now = track.gather(simd, each(&particles.position));
-                    if track.has_left(simd, now, JOLT) {
+                    if track.is_jolted(simd, h, positions) {
                         break 'check true;
                     }
                 }
                 false
-            });
+            }) || self.touching.is_failing(positions));
         if !jolted {
             self.round = 0;
-            for (track, status) in self.tracks.iter_mut().zip(&mut self.statuses) {
-                track.advance(h, status);
-            }
+            self.tracks.iter_mut().for_each(|track| track.age += h);
         }
         jolted
+    }
+
+    /// The substeps in a nominal step that the contacts need.
+    pub fn substeps(&self) -> u32 {
+        self.substeps.max(1)
     }
 
     /// The contacts as the last step ended.
@@ -197,7 +238,8 @@ impl Contacts {
     ) -> impl Iterator<Item = ClothContact> {
         let points = each(&particles.position);
         self.touching
-            .all()
+            .constraints
+            .iter()
             .filter(|constraint| constraint.distance(points) < (1.0 + STIR) * constraint.thickness)
             .map(move |constraint| ClothContact {
                 cloths: [0, 3].map(|end| Member::holding(members, constraint.particles[end]).id),

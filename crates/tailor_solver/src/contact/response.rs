@@ -2,10 +2,7 @@
 
 use glam::{Vec3A, Vec4};
 
-/// How fast cloth that overlaps or crosses is moved apart, in m/s.
-pub(super) const RECOVERY_SPEED: f32 = 0.5;
-
-/// The constraint `normal · Σ weight · position ≥ thickness`.
+/// The constraint `normal · Σ weight · position ≥ held`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
     pub particles: [u32; 4],
@@ -15,6 +12,8 @@ pub(super) struct Constraint {
     /// The sideways offset that friction holds on to.
     pub anchor: Vec3A,
     pub thickness: f32,
+    /// Less than `thickness` while an overlap is being eased.
+    pub held: f32,
     pub friction: f32,
     /// The patches that it is between.
     pub tracks: [u32; 2],
@@ -22,7 +21,7 @@ pub(super) struct Constraint {
 
 impl Constraint {
     #[inline(always)]
-    fn corners(&self, points: &[Vec4]) -> [Vec4; 4] {
+    pub fn corners(&self, points: &[Vec4]) -> [Vec4; 4] {
         let [a, b, c, d] = self.particles;
         [a, b, c, d].map(|particle| points[particle as usize])
     }
@@ -52,48 +51,43 @@ impl Constraint {
 
     /// How far each corner moves to change the offset by one.
     #[inline(always)]
-    fn shares(&self, [a, b, c, d]: [Vec4; 4]) -> Vec4 {
+    pub fn shares(&self, [a, b, c, d]: [Vec4; 4]) -> Vec4 {
         let weights = Vec4::from_array(self.weights);
         let shares = weights * Vec4::new(a.w, b.w, c.w, d.w);
         // Beside pins, a corner with little weight would otherwise be levered far away.
         shares / (shares.abs().dot(weights.abs().max(Vec4::splat(0.1))) + 1e-20)
     }
 
-    #[inline(always)]
-    fn shift(&self, points: &mut [Vec4], shares: Vec4, change: Vec3A) {
-        let change = change.extend(0.0);
-        for (particle, share) in self.particles.into_iter().zip(shares.to_array()) {
-            points[particle as usize] += change * share;
-        }
+    /// Holds no more than the distance that the substep began with, plus `give`.
+    pub fn hold(&mut self, give: f32, previous: &[Vec4]) {
+        let offset = self.offset(previous);
+        let distance = offset.dot(self.normal);
+        self.held = self.thickness.min(distance + give);
+        self.anchor = offset - self.normal * distance;
     }
 
-    /// Pushes the points out to `thickness`, and returns by how much.
+    /// Pushes the points apart, and returns by how much.
     #[inline(always)]
-    pub fn solve(&mut self, thickness: f32, positions: &mut [Vec4]) -> f32 {
+    pub fn solve(&mut self, positions: &mut [Vec4]) -> f32 {
         let corners = self.corners(positions);
         let offset = self.weighted(corners);
         let distance = offset.dot(self.normal);
-        let (sideways, push) = (offset - self.normal * distance, thickness - distance);
+        let (sideways, push) = (offset - self.normal * distance, self.held - distance);
         if push <= 0.0 {
             self.anchor = sideways;
             return 0.0;
         }
         // Coulomb's law on displacements. Slip counts from the anchor, so errors do not add up to creep.
-        let slip = sideways - self.anchor;
-        let held = slip * (self.friction * push / (slip.length() + 1e-20)).min(1.0);
-        self.anchor = sideways - held;
-        self.shift(positions, self.shares(corners), self.normal * push - held);
+        let (mut slip, grip) = (sideways - self.anchor, self.friction * push);
+        if slip.length_squared() > grip * grip {
+            slip *= grip / slip.length();
+            self.anchor = sideways - slip;
+        }
+        let change = (self.normal * push - slip).extend(0.0);
+        let shares = self.shares(corners);
+        for corner in 0..4 {
+            positions[self.particles[corner] as usize] = corners[corner] + change * shares[corner];
+        }
         push
-    }
-
-    /// Eases an overlap from before the substep by moving both ends of the paths, which adds no
-    /// velocity. Returns the distance that is now to be held.
-    pub fn recover(&self, h: f32, previous: &mut [Vec4], positions: &mut [Vec4]) -> f32 {
-        let distance = self.distance(previous);
-        let step = (self.thickness - distance).clamp(0.0, RECOVERY_SPEED * h);
-        let shares = self.shares(self.corners(positions));
-        self.shift(previous, shares, self.normal * step);
-        self.shift(positions, shares, self.normal * step);
-        self.thickness.min(distance + step)
     }
 }

@@ -1,12 +1,14 @@
 //! Finds the pairs of features that may touch while their particles keep to their paths.
 
+use std::ops::Range;
+
 use fearless_simd::u32x16;
 
 use super::{
     boxes::{Boxes, Window},
     gap::{Corners, Kind},
     overlap::{Codes, Side},
-    patch::{GROUPS, slot, unpack},
+    patch::{EDGES, GROUPS, slot, unpack},
     track::{Status, Track, blocks},
     tree::Tree,
 };
@@ -25,19 +27,27 @@ const SIZE_SHARE: f32 = 0.5;
 const THINNEST: f32 = 0.1;
 
 /// Up to sixteen candidates from one pair of patches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Bundle {
     pub thickness: Lanes,
     pub corners: Batch<4>,
-    pub tracks: [u32; 2],
     pub used: u16,
     pub kind: Kind,
 }
 
+/// Two patches that come close.
+#[derive(Clone, Debug)]
+pub(super) struct Meeting {
+    /// The lower first.
+    pub tracks: [u32; 2],
+    pub bundles: Range<usize>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Search {
-    /// Pairs of patches that come close.
-    pub meetings: Vec<[u32; 2]>,
+    /// Sorted by their tracks.
+    pub meetings: Vec<Meeting>,
+    /// Some are left from meetings that have ended.
     pub bundles: Vec<Bundle>,
     tree: Tree,
     found: Vec<u32>,
@@ -46,13 +56,18 @@ pub(super) struct Search {
 }
 
 /// The slots of two patches, end to end.
-struct Meeting<'a> {
-    numbers: [u32; 2],
+struct Slots<'a> {
     tracks: [&'a Track; 2],
     /// As the window opens and closes.
     start: [[Block; 2]; 2],
     end: [[Block; 2]; 2],
     moves: bool,
+}
+
+impl Meeting {
+    fn key(&self) -> u64 {
+        u64::from(self.tracks[0]) << 32 | u64::from(self.tracks[1])
+    }
 }
 
 impl Search {
@@ -65,15 +80,9 @@ impl Search {
     /// Searches again round the patches that have strayed.
     pub fn update(&mut self, tracks: &mut [Track], statuses: &[Status]) {
         let strayed = |track: u32| statuses[track as usize].strayed;
-        let stale = |[a, b]: [u32; 2]| strayed(a) | strayed(b);
-        self.meetings.retain(|&pair| !stale(pair));
-        let mut index = 0;
-        while let Some(bundle) = self.bundles.get(index) {
-            match stale(bundle.tracks) {
-                true => drop(self.bundles.swap_remove(index)),
-                false => index += 1,
-            }
-        }
+        self.meetings
+            .retain(|meeting| !meeting.tracks.into_iter().any(strayed));
+        let dead = self.tidy();
         let known = self.meetings.len();
         kernel!(simd => {
             for (leaf, track) in tracks.iter().enumerate() {
@@ -85,21 +94,45 @@ impl Search {
                 self.tree.find(simd, track.bounds(), track.remaining(), room, &mut self.found);
                 for &other in &self.found {
                     if (other >= number || !strayed(other)) && track.may_touch(&tracks[other as usize]) {
-                        self.meetings.push([number.min(other), number.max(other)]);
+                        self.meetings.push(Meeting { tracks: [number.min(other), number.max(other)], bundles: 0..0 });
                     }
                 }
             }
         });
         kernel!(simd => for index in known..self.meetings.len() {
-            if self.bundles.len() >= MOST_BUNDLES * tracks.len() {
+            if self.bundles.len() - dead >= MOST_BUNDLES * tracks.len() {
                 break;
             }
-            let [a, b] = self.meetings[index];
+            let [a, b] = self.meetings[index].tracks;
+            let first = self.bundles.len();
             for number in [a, b] {
                 tracks[number as usize].measure_features(simd);
             }
             self.search_pair(simd, [a, b], [&tracks[a as usize], &tracks[b as usize]]);
+            self.meetings[index].bundles = first..self.bundles.len();
         });
+        self.meetings.sort_unstable_by_key(Meeting::key);
+    }
+
+    /// Reclaims the bundles of ended meetings once they are the greater part. Returns how many remain.
+    fn tidy(&mut self) -> usize {
+        let live = self
+            .meetings
+            .iter()
+            .map(|meeting| meeting.bundles.len())
+            .sum();
+        if self.bundles.len() > 2 * live {
+            self.meetings
+                .sort_unstable_by_key(|meeting| meeting.bundles.start);
+            let mut end = 0;
+            for Meeting { bundles, .. } in &mut self.meetings {
+                self.bundles.copy_within(bundles.clone(), end);
+                *bundles = end..end + bundles.len();
+                end = bundles.end;
+            }
+            self.bundles.truncate(live);
+        }
+        self.bundles.len() - live
     }
 
     #[inline(always)]
@@ -110,8 +143,7 @@ impl Search {
             observer: bounds[0].rate.center().midpoint(bounds[1].rate.center()),
         };
         let mut boxes = [[Boxes::default(); GROUPS]; 2];
-        let mut meeting = Meeting {
-            numbers,
+        let mut slots = Slots {
             tracks,
             start: Default::default(),
             end: Default::default(),
@@ -120,11 +152,17 @@ impl Search {
         for (side, track) in tracks.into_iter().enumerate() {
             for (group, boxes) in boxes[side].iter_mut().enumerate() {
                 if track.patch.used[group] != 0 {
-                    *boxes = track.features[group].swept(simd, track.age, window, track.reach());
+                    let kind = if EDGES.contains(&group) {
+                        Kind::EdgeEdge
+                    } else {
+                        Kind::VertexTriangle
+                    };
+                    *boxes =
+                        track.features[group].swept(simd, track.age, window, track.reach(kind));
                 }
             }
-            meeting.start[side] = blocks(track.predict(simd, track.age));
-            meeting.end[side] = blocks(track.predict(simd, track.age + window.duration));
+            slots.start[side] = blocks(track.predict(simd, track.age));
+            slots.end[side] = blocks(track.predict(simd, track.age + window.duration));
         }
         let bounds = [bounds[0].swept(window), bounds[1].swept(window)];
         let [first, second] = &Side::pair(simd, tracks, &boxes, bounds);
@@ -136,19 +174,19 @@ impl Search {
             self.overlapping
                 .add_overlaps::<S, 1, 3>(simd, second, first);
         }
-        self.keep_close(simd, &meeting, Kind::VertexTriangle);
+        self.keep_close(simd, &slots, Kind::VertexTriangle);
         self.overlapping.clear();
         self.overlapping
             .add_overlaps::<S, 2, 2>(simd, first, second);
-        self.keep_close(simd, &meeting, Kind::EdgeEdge);
+        self.keep_close(simd, &slots, Kind::EdgeEdge);
     }
 
     /// Bundles the overlapping pairs, but for those that one axis separates at both ends of the window.
     #[inline(always)]
-    fn keep_close<S: Simd>(&mut self, simd: S, meeting: &Meeting, kind: Kind) {
-        let [a, b] = meeting.tracks;
-        let reach = a.reach() + b.reach();
-        let start = each(meeting.start.as_flattened());
+    fn keep_close<S: Simd>(&mut self, simd: S, slots: &Slots, kind: Kind) {
+        let [a, b] = slots.tracks;
+        let reach = a.reach(kind) + b.reach(kind);
+        let start = each(slots.start.as_flattened());
         self.close.clear();
         for index in 0..self.overlapping.batch_count() {
             let (codes, used) = self.overlapping.batch(simd, index);
@@ -156,8 +194,8 @@ impl Search {
             let offset = Corners::gather(simd, &batch, start).gap(kind).offset;
             let distance = offset.length();
             let mut close = distance.simd_lt(reach);
-            if meeting.moves {
-                let end = Corners::gather(simd, &batch, each(meeting.end.as_flattened()));
+            if slots.moves {
+                let end = Corners::gather(simd, &batch, each(slots.end.as_flattened()));
                 close |= end.clearance(kind, offset).simd_lt(distance * reach);
             }
             self.close.push(codes, close & used);
@@ -166,7 +204,7 @@ impl Search {
             return;
         }
 
-        let full = a.thickness.midpoint(b.thickness);
+        let full = kind.share() * a.thickness.midpoint(b.thickness);
         let rest_bounds = a.patch.rest_bounds.zip(b.patch.rest_bounds);
         let near_at_rest = (a.first, a.patch.piece) == (b.first, b.patch.piece)
             && rest_bounds.is_some_and(|(a, b)| a.grown(full / REST_SHARE).overlaps(b));
@@ -201,7 +239,6 @@ impl Search {
             self.bundles.push(Bundle {
                 thickness: Lanes(thickness.to_array()),
                 corners: Batch::from_corners(corners),
-                tracks: meeting.numbers,
                 used: used.to_bitmask() as u16,
                 kind,
             });

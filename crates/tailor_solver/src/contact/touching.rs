@@ -1,13 +1,16 @@
 //! Turns the candidates that are about to touch into constraints, and solves them.
 
+use std::ops::Range;
+
 use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
     boxes::{Columns, ones},
     gap::{Corners, Kind},
+    recovery::Recovery,
     response::Constraint,
-    search::Bundle,
+    search::{Bundle, Search},
     sides::{Sides, Verdict},
     track::{STIR, Status, Track},
 };
@@ -19,132 +22,159 @@ const MOST_CONSTRAINTS: usize = 512;
 /// come to rest in one sweep for each substep.
 const GIVE: f32 = 0.3;
 /// The fastest that it springs back, in m/s.
-const REBOUND: f32 = 0.4;
+const REBOUND: f32 = 0.6;
+/// A constraint that ends a round broken by this share of its thickness needs another.
+const FAILING: f32 = 0.3;
 /// Closer than this share of the thickness, a pair is checked for crossings.
 const SUSPICIOUS: f32 = 0.15;
 /// Below this distance, in metres, rounding hides which side a feature is on.
 const UNRESOLVED: f32 = 1e-6;
-/// Sweeps take turns from this many parts of the list, so that constraints rarely wait for each other.
-const STREAMS: usize = 8;
 
-/// A constraint that was already broken as its substep began.
-#[derive(Clone, Copy, Debug)]
-struct Overlap {
-    constraint: Constraint,
-    give: f32,
+/// All that a refresh reads.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub h: f32,
+    pub tracks: &'a [Track],
+    pub sides: &'a Sides,
+    pub previous: &'a [Vec4],
+    pub positions: &'a [Vec4],
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Touching {
-    constraints: Vec<Constraint>,
-    overlaps: Vec<Overlap>,
-    /// Where the constraints of the last refresh start.
-    fresh: usize,
+    /// In the order of their meetings. One sweep leaves an error that depends on the order, so cloth
+    /// only comes to rest if that never changes.
+    pub constraints: Vec<Constraint>,
+    former: Vec<Constraint>,
+    /// The constraints that the last refresh made.
+    fresh: Vec<Range<usize>>,
     /// The normals of pairs that were forced through each other, to push them back by.
     inverted: FxHashMap<[u32; 4], Vec3A>,
+    /// Whether any constraint holds less than its thickness.
+    overlaps: bool,
+}
+
+/// How far a pair may sink into its thickness and still spring back.
+fn give(h: f32, statuses: &[Status], tracks: [u32; 2], thickness: f32) -> f32 {
+    let easing = tracks
+        .iter()
+        .any(|&track| statuses[track as usize].easing > 0.0);
+    if easing {
+        0.0
+    } else {
+        (GIVE * thickness).min(REBOUND * h)
+    }
 }
 
 impl Touching {
-    pub fn clear(&mut self) {
-        self.constraints.clear();
-        self.overlaps.clear();
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &Constraint> {
-        let overlaps = self.overlaps.iter().map(|overlap| &overlap.constraint);
-        self.constraints.iter().chain(overlaps)
-    }
-
     /// Measures the pairs of the patches that have stirred, where the substep begins.
-    pub fn refresh(
-        &mut self,
-        h: f32,
-        bundles: &[Bundle],
-        (tracks, statuses): (&[Track], &mut [Status]),
-        sides: &Sides,
-        [previous, positions]: [&[Vec4]; 2],
-    ) {
-        self.retire(statuses, previous);
-        let limit = MOST_CONSTRAINTS * tracks.len();
-        kernel!(simd => for bundle in bundles {
-            let [a, b] = bundle.tracks.map(|track| track as usize);
-            if !(statuses[a].stirred | statuses[b].stirred) {
-                continue;
-            }
-            let gap = Corners::gather(simd, &bundle.corners, previous).gap(bundle.kind);
-            let distance = gap.offset.length();
-            let normal = gap.offset * distance.recip();
-            let end = Corners::gather(simd, &bundle.corners, positions).weighted(gap.weights);
-            let mut thickness = bundle.thickness.load(simd);
-            if bundle.kind == Kind::EdgeEdge {
-                // The end of an edge is held as a vertex. This only catches what slides in fast.
-                thickness = gap.inner.select(thickness, thickness * 0.5);
-            }
-            let slack = STIR * (tracks[a].thickness + tracks[b].thickness);
-            let near = distance.min(end.dot(normal)).simd_lt(thickness + slack);
-            let near = near.to_bitmask() & u64::from(bundle.used);
-            if near == 0 || self.constraints.len() + self.overlaps.len() >= limit {
-                continue;
-            }
-
-            let (normals, inner) = (Columns::of(normal), gap.inner.to_bitmask());
-            let friction = tracks[a].settings.friction.midpoint(tracks[b].settings.friction);
-            let easing = statuses[a].easing.max(statuses[b].easing) > 0.0;
-            let rebound = if easing { 0.0 } else { REBOUND * h };
-            let ruled = !self.inverted.is_empty() || sides.has_rules();
-            for lane in ones(near) {
-                let lane = lane % LANES;
-                let mut constraint = Constraint {
-                    particles: std::array::from_fn(|corner| bundle.corners.particle(corner, lane)),
-                    weights: std::array::from_fn(|corner| gap.weights[corner][lane]),
-                    normal: normals.get(lane).into(),
-                    anchor: Vec3A::ZERO,
-                    thickness: thickness[lane],
-                    friction,
-                    tracks: bundle.tracks,
-                };
-                let mut distance = distance[lane];
-                if distance < UNRESOLVED {
-                    let Some(normal) = break_tie(&constraint, bundle.kind, [&tracks[a], &tracks[b]], previous) else {
-                        continue;
-                    };
-                    constraint.normal = normal;
-                }
-                if ruled {
-                    if !self.orient(&mut constraint, bundle.kind, inner >> lane & 1 == 1, sides) {
-                        continue;
-                    }
-                    let offset = constraint.offset(previous);
-                    distance = offset.dot(constraint.normal);
-                    constraint.anchor = offset - constraint.normal * distance;
-                }
-                let give = rebound.min(GIVE * constraint.thickness);
-                if distance >= constraint.thickness - give {
-                    self.constraints.push(constraint);
-                } else {
-                    self.overlaps.push(Overlap { constraint, give });
-                    statuses[a].suspect |= distance < SUSPICIOUS * constraint.thickness;
-                }
-            }
-        });
-    }
-
-    /// Drops the constraints of the patches that have stirred, and notes those that failed.
-    fn retire(&mut self, statuses: &[Status], previous: &[Vec4]) {
+    pub fn refresh(&mut self, search: &Search, scene: Scene, statuses: &mut [Status]) {
+        self.fresh.clear();
+        if !statuses.iter().any(|status| status.stirred) {
+            return;
+        }
+        let stirred = |statuses: &[Status], [a, b]: [u32; 2]| {
+            statuses[a as usize].stirred | statuses[b as usize].stirred
+        };
+        let former = std::mem::replace(&mut self.constraints, std::mem::take(&mut self.former));
+        self.constraints.clear();
         self.inverted.clear();
-        let mut holds = |constraint: &Constraint| {
-            let [a, b] = constraint
-                .tracks
-                .map(|track| statuses[track as usize].stirred);
-            if (a | b) && constraint.distance(previous) < 0.0 {
+        for constraint in &former {
+            if stirred(statuses, constraint.tracks) && constraint.distance(scene.previous) < 0.0 {
                 self.inverted
                     .insert(constraint.particles, constraint.normal);
             }
-            !(a | b)
-        };
-        self.constraints.retain(&mut holds);
-        self.overlaps.retain(|overlap| holds(&overlap.constraint));
-        self.fresh = self.constraints.len();
+        }
+        let mut runs = former.chunk_by(|a, b| a.tracks == b.tracks).peekable();
+        kernel!(simd => for meeting in &search.meetings {
+            if !stirred(statuses, meeting.tracks) {
+                while runs.next_if(|run| run[0].tracks < meeting.tracks).is_some() {}
+                let kept = runs.next_if(|run| run[0].tracks == meeting.tracks);
+                self.constraints.extend_from_slice(kept.unwrap_or_default());
+            } else if self.constraints.len() < MOST_CONSTRAINTS * scene.tracks.len() {
+                let first = self.constraints.len();
+                for bundle in &search.bundles[meeting.bundles.clone()] {
+                    self.measure(simd, bundle, meeting.tracks, &scene, statuses);
+                }
+                self.fresh.push(first..self.constraints.len());
+            }
+        });
+        self.former = former;
+        statuses
+            .iter_mut()
+            .for_each(|status| status.stirred = false);
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd>(
+        &mut self,
+        simd: S,
+        bundle: &Bundle,
+        numbers: [u32; 2],
+        scene: &Scene,
+        statuses: &mut [Status],
+    ) {
+        let [a, b] = numbers.map(|number| &scene.tracks[number as usize]);
+        let gap = Corners::gather(simd, &bundle.corners, scene.previous).gap(bundle.kind);
+        let distance = gap.offset.length();
+        let normal = gap.offset * distance.recip();
+        let ends = Corners::gather(simd, &bundle.corners, scene.positions);
+        let (end, mut thickness) = (
+            ends.weighted(gap.weights).dot(normal),
+            bundle.thickness.load(simd),
+        );
+        let slack = STIR * (a.thickness + b.thickness);
+        let near = (distance.min(end) - slack).simd_lt(thickness);
+        let near = near.to_bitmask() & u64::from(bundle.used);
+        if near == 0 {
+            return;
+        }
+        // The rim of a triangle is round, so its tangent plane would trip a vertex that skims past.
+        let skimming =
+            !gap.inner & (distance - end).simd_gt(0.1 * slack) & end.simd_gt(thickness * 0.5);
+        if bundle.kind == Kind::VertexTriangle && skimming.to_bitmask() & near != 0 {
+            let spare = (ends.gap(bundle.kind).offset.length() - end).max(0.0);
+            thickness = skimming.select(thickness - spare.min(thickness * 0.5), thickness);
+        }
+        let (normals, inner) = (Columns::of(normal), gap.inner.to_bitmask());
+        let ruled = !self.inverted.is_empty() || scene.sides.has_rules();
+        for lane in ones(near).map(|lane| lane % LANES) {
+            let (thickness, mut distance) = (thickness[lane], distance[lane]);
+            let mut constraint = Constraint {
+                particles: std::array::from_fn(|corner| bundle.corners.particle(corner, lane)),
+                weights: std::array::from_fn(|corner| gap.weights[corner][lane]),
+                normal: normals.get(lane).into(),
+                anchor: Vec3A::ZERO,
+                thickness,
+                held: thickness,
+                friction: a.settings.friction.midpoint(b.settings.friction),
+                tracks: numbers,
+            };
+            if distance < UNRESOLVED {
+                match break_tie(&constraint, bundle.kind, [a, b], scene.previous) {
+                    Some(normal) => constraint.normal = normal,
+                    None => continue,
+                }
+            }
+            if ruled {
+                if !self.orient(
+                    &mut constraint,
+                    bundle.kind,
+                    inner >> lane & 1 == 1,
+                    scene.sides,
+                ) {
+                    continue;
+                }
+                distance = constraint.distance(scene.previous);
+            }
+            let give = give(scene.h, statuses, numbers, thickness);
+            if distance + give < thickness {
+                constraint.hold(give, scene.previous);
+                self.overlaps = true;
+                statuses[numbers[0] as usize].suspect |= distance < SUSPICIOUS * thickness;
+            }
+            self.constraints.push(constraint);
+        }
     }
 
     /// Turns a constraint to the side that its first feature belongs on. Returns whether to keep it.
@@ -164,31 +194,54 @@ impl Touching {
         true
     }
 
-    /// One sweep over everything, easing overlaps through `h`. Returns the largest push, as a share
-    /// of its thickness.
-    pub fn solve(&mut self, h: f32, previous: &mut [Vec4], positions: &mut [Vec4]) -> f32 {
-        let deepest = sweep(&mut self.constraints, positions);
-        self.hold_overlaps(h, previous, positions);
-        deepest
-    }
-
-    /// Like [`solve`](Self::solve), for a further sweep over what has just moved.
-    pub fn solve_fresh(&mut self, previous: &mut [Vec4], positions: &mut [Vec4]) -> f32 {
-        let deepest = sweep(&mut self.constraints[self.fresh..], positions);
-        self.hold_overlaps(0.0, previous, positions);
-        deepest
-    }
-
-    /// Marks all constraints as old, for a round that needs no refresh.
-    pub fn skip_refresh(&mut self) {
-        self.fresh = self.constraints.len();
-    }
-
-    fn hold_overlaps(&mut self, h: f32, previous: &mut [Vec4], positions: &mut [Vec4]) {
-        for Overlap { constraint, give } in &mut self.overlaps {
-            let held = constraint.recover(h, previous, positions) + *give;
-            constraint.solve(held.min(constraint.thickness), positions);
+    pub fn recover(&self, recovery: &mut Recovery, previous: &[Vec4]) {
+        if self.overlaps {
+            let overlaps = self.constraints.iter().filter(|c| c.held < c.thickness);
+            overlaps.for_each(|constraint| recovery.ask(constraint, previous));
         }
+    }
+
+    /// Has overlaps hold what they have recovered.
+    pub fn hold(&mut self, h: f32, statuses: &[Status], previous: &[Vec4]) {
+        if std::mem::take(&mut self.overlaps) {
+            for constraint in self.constraints.iter_mut().filter(|c| c.held < c.thickness) {
+                constraint.hold(
+                    give(h, statuses, constraint.tracks, constraint.thickness),
+                    previous,
+                );
+                self.overlaps = true;
+            }
+        }
+    }
+
+    /// Whether a fresh constraint has been pushed far in since it was solved.
+    pub fn is_failing(&self, positions: &[Vec4]) -> bool {
+        let mut fresh = self
+            .fresh
+            .iter()
+            .flat_map(|range| &self.constraints[range.clone()]);
+        fresh.any(|c| c.held - c.distance(positions) > FAILING * c.thickness)
+    }
+
+    /// Sweeps over all constraints, or only the `fresh` ones. Returns the hardest push, as a share of
+    /// its thickness.
+    pub fn solve(&mut self, fresh: bool, positions: &mut [Vec4]) -> f32 {
+        let all = 0..self.constraints.len();
+        let ranges = if fresh {
+            &self.fresh
+        } else {
+            std::slice::from_ref(&all)
+        };
+        let mut hardest = 0.0;
+        kernel!(_ => for range in ranges {
+            for constraint in &mut self.constraints[range.clone()] {
+                let push = constraint.solve(positions);
+                if push > hardest * constraint.thickness {
+                    hardest = push / constraint.thickness;
+                }
+            }
+        });
+        hardest
     }
 }
 
@@ -208,16 +261,4 @@ fn break_tie(pair: &Constraint, kind: Kind, tracks: [&Track; 2], points: &[Vec4]
         -1.0
     };
     (normal.length() > 0.1).then(|| normal.normalize() * sign)
-}
-
-fn sweep(constraints: &mut [Constraint], positions: &mut [Vec4]) -> f32 {
-    let stride = constraints.len().div_ceil(STREAMS);
-    let mut deepest = 0f32;
-    kernel!(_ => for first in 0..stride {
-        for constraint in constraints[first..].iter_mut().step_by(stride) {
-            let push = constraint.solve(constraint.thickness, positions);
-            deepest = deepest.max(push / constraint.thickness);
-        }
-    });
-    deepest
 }

@@ -10,6 +10,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     boxes::{Boxes, Columns, Moving},
+    gap::Kind,
     overlap::feature_boxes,
     patch::{GROUPS, Patch, SLOTS, TRIANGLES, unpack},
 };
@@ -21,15 +22,24 @@ const THICKNESS: [f32; 2] = [0.02, 0.35];
 const LEEWAY: f32 = 0.2;
 /// On a coarse mesh, the most that this may exceed the thickness, in metres.
 const WIDEST_LEEWAY: f32 = 0.01;
+/// Leeway widens after paths that fail within this many seconds, and otherwise narrows to this share.
+const HASTY: f32 = 0.01;
+const NARROWEST: f32 = 0.7;
+/// A path's velocity goes up to this share of the way to the recent mean,
+const SMOOTHING: f32 = 0.6;
+/// which may put its first substep off by this share of the leeway.
+const NOISE: f32 = 0.3;
+/// Ending a round this share of the thickness from where it was expected, cloth may have met more.
+const JOLT: f32 = 0.4;
 /// The longest that a path holds, in seconds. One that stands still is renewed for nothing.
 const LONGEST_LIFE: f32 = 0.05;
 /// Contacts are measured again after a movement of this share of the thickness.
 pub(super) const STIR: f32 = 0.1;
 /// A patch that is down to this share of its area has no contacts, since all of it would touch.
 const CRUSHED: f32 = 0.1;
-/// Connected cloth whose normals are all within this angle of one axis is far from touching itself
+/// Connected cloth whose normals are all within these radians of one axis is far from touching itself
 /// (Volino and Magnenat-Thalmann 1994).
-const SMOOTH: f32 = PI / 3.0;
+const SMOOTH: f32 = 1.15;
 
 /// What a cloth's contacts depend on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,9 +85,10 @@ pub(super) struct Track {
     /// Where the paths start, and their velocities.
     start: [Columns; 2],
     velocity: [Columns; 2],
-    /// The positions that its contacts were last measured for.
+    /// The start and the end of the substep that its contacts were last measured for.
+    measured: [Columns; 2],
     seen: [Columns; 2],
-    /// Whether it was moving too fast for them to hold another substep.
+    /// Whether it moved so far in it that they cannot serve for another.
     hurried: bool,
     /// How long the paths have been followed, and how long they hold.
     pub age: f32,
@@ -88,6 +99,7 @@ pub(super) struct Track {
     cone: (Vec3, f32),
     pub thickness: f32,
     leeway: f32,
+    widest_leeway: f32,
     /// Which of the mesh's patches it follows.
     number: u32,
     pub patch: Arc<Patch>,
@@ -117,6 +129,7 @@ impl Track {
         Self {
             start: Default::default(),
             velocity: Default::default(),
+            measured: Default::default(),
             seen: Default::default(),
             hurried: true,
             age: 0.0,
@@ -125,7 +138,8 @@ impl Track {
             bounds: Moving::EMPTY,
             cone: (Vec3::ZERO, PI),
             thickness,
-            leeway: (LEEWAY * patch.spacing).min(thickness + WIDEST_LEEWAY),
+            leeway: 0.0,
+            widest_leeway: (LEEWAY * patch.spacing).min(thickness + WIDEST_LEEWAY),
             number,
             patch: patch.clone(),
             first,
@@ -143,14 +157,19 @@ impl Track {
     /// Its share of the distance within which two paths make a candidate. If both particles stray
     /// straight at each other they lose some thickness, but they cannot pass.
     #[inline(always)]
-    pub fn reach(&self) -> f32 {
-        0.5 * (self.thickness + self.leeway).max(0.25 * self.thickness + 2.0 * self.leeway)
+    pub fn reach(&self, kind: Kind) -> f32 {
+        let thickness = kind.share() * self.thickness;
+        0.5 * (thickness + self.leeway).max(0.25 * thickness + 2.0 * self.leeway)
     }
 
     /// How much longer the paths hold.
     #[inline(always)]
     pub fn remaining(&self) -> f32 {
-        self.life - self.age
+        if self.still {
+            self.life
+        } else {
+            self.life - self.age
+        }
     }
 
     /// A box round the paths and their reach, from now on.
@@ -197,11 +216,19 @@ impl Track {
         ]
     }
 
-    /// Whether it has moved by over `share` of its thickness since its contacts were measured.
+    /// Whether a particle has ended up away from both ends of the step that was measured for it, or
+    /// well off its path.
     #[inline(always)]
-    pub fn has_left<S: Simd>(&self, simd: S, now: [Vectors<S>; 2], share: f32) -> bool {
-        let seen = [self.seen[0].load(simd), self.seen[1].load(simd)];
-        differ(now, seen, share * self.thickness)
+    pub fn is_jolted<S: Simd>(&self, simd: S, h: f32, positions: &[Vec4]) -> bool {
+        let now = self.gather(simd, positions);
+        let mut furthest = Floats::splat(simd, 0.0);
+        for (half, now) in now.into_iter().enumerate() {
+            let from_start = (now - self.measured[half].load(simd)).length_squared();
+            let from_end = (now - self.seen[half].load(simd)).length_squared();
+            furthest = furthest.max(from_start.min(from_end));
+        }
+        furthest.simd_gt((JOLT * self.thickness).powi(2)).any_true()
+            || differ(now, self.predict(simd, self.age + h), 1.2 * self.leeway)
     }
 
     /// Checks a substep's motion against the paths, and lays new ones if they no longer hold.
@@ -216,11 +243,14 @@ impl Track {
         let now = self.gather(simd, positions);
         let strayed = differ(now, self.predict(simd, self.age + h), self.leeway);
         status.strayed = strayed || self.remaining() < 0.99 * h;
-        status.stirred |= status.strayed || self.has_left(simd, now, STIR);
+        let seen = [self.seen[0].load(simd), self.seen[1].load(simd)];
+        status.stirred |=
+            status.strayed || self.hurried || differ(now, seen, STIR * self.thickness);
         if !status.stirred {
             return;
         }
         let before = self.gather(simd, previous);
+        self.measured = [Columns::of(before[0]), Columns::of(before[1])];
         status.moved = true;
         self.seen = [Columns::of(now[0]), Columns::of(now[1])];
         self.hurried = differ(now, before, STIR * self.thickness);
@@ -228,6 +258,14 @@ impl Track {
             // Only a particle that was placed can be off its path before it has moved.
             status.suspect |= differ(before, self.predict(simd, self.age), 4.0 * self.leeway);
             let life = if strayed { self.age } else { 2.0 * self.life };
+            // Wide leeway saves searches where they are frequent. Narrow leeway saves candidates.
+            let change = if strayed && self.age < HASTY {
+                1.4
+            } else {
+                0.7
+            };
+            self.leeway =
+                (self.leeway * change).clamp(NARROWEST * self.widest_leeway, self.widest_leeway);
             self.lay_paths(
                 simd,
                 h,
@@ -236,13 +274,6 @@ impl Track {
                 life.max(2.0 * h).min(LONGEST_LIFE.max(h)),
             );
         }
-    }
-
-    /// Moves on to the next substep.
-    #[inline(always)]
-    pub fn advance(&mut self, h: f32, status: &mut Status) {
-        self.age += if self.still { 0.0 } else { h };
-        status.stirred |= self.hurried;
     }
 
     #[inline(always)]
@@ -254,22 +285,39 @@ impl Track {
         now: [Vectors<S>; 2],
         life: f32,
     ) {
-        self.still = !differ(now, before, self.leeway * h / LONGEST_LIFE.max(h));
+        // One substep's velocity is noisy where cloth rubs or shivers. The mean since the last paths
+        // were laid is not.
+        let (step, per_step) = (Floats::splat(simd, h), Floats::splat(simd, 1.0 / h));
+        let per_age = Floats::splat(simd, 1.0 / (self.age + h));
+        let (zero, mut velocities) = (Vectors::splat(simd, Vec3::ZERO), now);
+        for (half, velocity) in velocities.iter_mut().enumerate() {
+            let latest = (now[half] - before[half]) * per_step;
+            let change = (now[half] - self.start[half].load(simd)) * per_age - latest;
+            let error = change.length() * step;
+            *velocity = latest.add_scaled(
+                change,
+                (error.recip() * (NOISE * self.leeway)).min(SMOOTHING),
+            );
+        }
+        self.still = !differ(
+            velocities,
+            [zero; 2],
+            2.0 * self.leeway / LONGEST_LIFE.max(4.0 * h),
+        );
         self.life = if self.still {
             LONGEST_LIFE.max(h)
         } else {
             life
         };
         (self.age, self.has_features) = (0.0, false);
-        let rate = Floats::splat(simd, if self.still { 0.0 } else { 1.0 / h });
         for half in 0..2 {
             self.start[half] = Columns::of(before[half]);
-            self.velocity[half] = Columns::of((now[half] - before[half]) * rate);
+            self.velocity[half] = Columns::of(if self.still { zero } else { velocities[half] });
         }
         let after = self.predict(simd, self.life);
         let (start, end) = (bounds_of(before), bounds_of(after));
         self.bounds = Moving {
-            start: start.grown(self.reach()),
+            start: start.grown(self.reach(Kind::VertexTriangle)),
             rate: Bounds {
                 min: (end.min - start.min) / self.life,
                 max: (end.max - start.max) / self.life,

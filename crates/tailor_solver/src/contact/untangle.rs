@@ -5,7 +5,9 @@ use glam::{Vec3, Vec3A, Vec4};
 use super::{
     contour::{Contours, Exit},
     crossing::Snags,
-    response::{Constraint, RECOVERY_SPEED},
+    recovery::{RECOVERY_SPEED, Recovery},
+    response::Constraint,
+    search::Meeting,
     sides::Sides,
     track::{Status, Track},
 };
@@ -14,6 +16,8 @@ use crate::island::Member;
 /// A particle that has been in a crossing for this many seconds is left in peace. Some meshes are
 /// modelled crossed, and would never come to rest.
 const PATIENCE: f32 = 2.0;
+/// After this many seconds without progress, another way out is tried.
+const ATTEMPT_TIME: f32 = 0.25;
 /// Overlaps are eased for this many seconds after a crossing or a fresh start.
 pub(super) const EASING_TIME: f32 = 0.25;
 
@@ -24,6 +28,9 @@ pub(super) struct Untangler {
     pulls: Vec<Constraint>,
     /// For each particle, about how long it has been in crossings.
     fatigue: Vec<f32>,
+    /// The fewest crossings so far, and the seconds since there were fewer than ever.
+    fewest: usize,
+    stalled: f32,
 }
 
 impl Untangler {
@@ -32,7 +39,7 @@ impl Untangler {
         &mut self,
         duration: f32,
         members: &[Member],
-        meetings: &[[u32; 2]],
+        meetings: &[Meeting],
         (tracks, statuses): (&[Track], &mut [Status]),
         sides: &mut Sides,
         points: &[Vec4],
@@ -54,12 +61,17 @@ impl Untangler {
             return;
         }
 
+        self.stalled += duration;
+        if self.fatigue.is_empty() || self.snags.found.len() < self.fewest {
+            (self.fewest, self.stalled) = (self.snags.found.len(), 0.0);
+        }
+        let attempt = (self.stalled / ATTEMPT_TIME) as u32;
         sides.escapes.resize(points.len(), None);
         self.fatigue.resize(points.len(), 0.0);
         self.contours.trace(&self.snags.found, members, points);
         for (index, snag) in self.snags.found.iter().enumerate() {
             let [a, b] = snag.tracks.map(|track| tracks[track as usize].thickness);
-            let (direction, furthest) = match self.contours.exit(index, snag, sides) {
+            let (direction, furthest) = match self.contours.exit(index, snag, sides, attempt) {
                 Exit::Through(direction) => (direction, a.midpoint(b)),
                 Exit::Slide(direction) => (direction, f32::INFINITY),
             };
@@ -81,6 +93,7 @@ impl Untangler {
                     normal: direction,
                     anchor: Vec3A::ZERO,
                     thickness: 0.0,
+                    held: 0.0,
                     friction: 0.0,
                     tracks: snag.tracks,
                 };
@@ -95,10 +108,17 @@ impl Untangler {
         }
     }
 
-    pub fn solve(&mut self, h: f32, previous: &mut [Vec4], positions: &mut [Vec4]) {
+    pub fn recover(&self, recovery: &mut Recovery, previous: &[Vec4]) {
+        self.pulls
+            .iter()
+            .for_each(|pull| recovery.ask(pull, previous));
+    }
+
+    /// Keeps the crossings from getting deeper.
+    pub fn solve(&mut self, previous: &[Vec4], positions: &mut [Vec4]) {
         for pull in &mut self.pulls {
-            let held = pull.recover(h, previous, positions);
-            pull.solve(held, positions);
+            pull.hold(0.0, previous);
+            pull.solve(positions);
         }
     }
 }

@@ -12,6 +12,7 @@ mod input;
 mod mesh_colliders;
 mod motion;
 mod proxy;
+mod self_collision;
 mod sewing;
 mod skin;
 mod sleep;
