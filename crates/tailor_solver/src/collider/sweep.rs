@@ -1,6 +1,6 @@
 //! A collider's motion through one substep, and what it needs to know of the cloth there.
 
-use glam::{DVec3, Mat3, Vec3};
+use glam::{Affine3A, DVec3, Mat3, Vec3};
 
 use crate::{Pose, simd::*};
 
@@ -36,6 +36,12 @@ impl Sweep {
             travel: (to.translation - from.translation).as_vec3(),
             turn: Mat3::from_quat(to.rotation) - rotation,
         }
+    }
+
+    /// Takes points into the collider's frame as the substep ends.
+    pub fn final_inverse(&self) -> Affine3A {
+        let inverse = (self.rotation + self.turn).transpose();
+        Affine3A::from_mat3_translation(inverse, -(inverse * (self.center + self.travel)))
     }
 
     /// `points` in the collider's frame, as the substep begins.

@@ -212,6 +212,34 @@ fn a_skirt_stays_off_running_legs() {
 }
 
 #[test]
+fn cloth_pinched_between_closed_pieces_stays_calm_and_comes_out_between_them() {
+    // Two balls that overlap by 30 mm for half a second.
+    let pieces = |time: f32| {
+        let apart = (0.25 * ((time - 0.55).abs() - 0.25)).clamp(0.0, 0.075);
+        joined([-1.0, 1.0].map(|side| {
+            let (mut positions, triangles) = ball(Vec3::ZERO, 0.1, 8);
+            for point in &mut positions {
+                *point = Vec3::new(point.x + 0.01, point.z, side * (0.085 + apart - point.y));
+            }
+            (positions, triangles)
+        }))
+    };
+    let (mut solver, id) = world(Environment::EARTH, alone(banner(DVec3::ZERO)));
+    let collider = add(&mut solver, mesh(&pieces(0.0)), Pose::IDENTITY);
+    for frame in 1..=frames(1.86) {
+        solver[collider]
+            .deform_to(&pieces(frame as f32 * DT).0)
+            .unwrap();
+        assert_below(highest(step_speeds(&mut solver, id)), 5.0);
+    }
+    assert_eq!(solver.collider_crossings(), []);
+    assert_below(
+        highest(positions(&solver[id]).iter().map(|point| point.z.abs())),
+        0.05,
+    );
+}
+
+#[test]
 fn crossings_name_the_edge_and_the_place() {
     let (mut solver, id) = world(VACUUM, Cloth::new(square(1.0, 2), at(0.0, 2.0, 0.0)));
     let wall = (

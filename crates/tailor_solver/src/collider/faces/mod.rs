@@ -7,17 +7,13 @@ mod feature;
 mod patches;
 mod search;
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 
 pub(super) use patches::Patches;
 use search::Search;
 
 use super::{
-    Collider,
-    boxes::{FAR, Stored},
-    mesh::Scratch,
-    plane::Plane,
-    response::RECOVERY_SPEED,
+    Collider, boxes::Stored, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED,
     sweep::Encounter,
 };
 use crate::simd::*;
@@ -51,20 +47,14 @@ impl Contact {
         previous: &mut [Vec4],
         positions: &mut [Vec4],
     ) {
-        let (sweep, start) = (&encounter.sweep, self.on(previous));
+        let (sweep, end) = (&encounter.sweep, self.on(positions));
+        let start = self.on(previous);
+        let normal = sweep.rotation * self.plane.normal;
         let local = sweep.inverse * (start - sweep.center);
         let gap = self.plane.height(local, encounter.time) - self.margin;
-        let motion = sweep.travel
-            + sweep.turn * local
-            + sweep.rotation * self.plane.velocity * encounter.interval;
-        let (normal, relative) = (
-            sweep.rotation * self.plane.normal,
-            self.on(positions) - start - motion,
-        );
+        let deformed = sweep.rotation * self.plane.velocity * encounter.interval;
+        let relative = end - start - sweep.travel - sweep.turn * local - deformed;
         let approach = relative.dot(normal);
-        if gap.min(gap + approach) >= 0.0 {
-            return;
-        }
         let inverse_masses = Vec3::from(self.corners.map(|corner| positions[corner as usize].w));
         let shares = self.weights * inverse_masses;
         // Next to a pin, the free corners would have to move many times as far as the point.
@@ -152,25 +142,40 @@ impl FaceContacts {
         positions: &mut [Block],
     ) {
         let (previous, positions) = (each_mut(previous), each_mut(positions));
+        let to_local = encounter.sweep.final_inverse();
         let end_time = encounter.time + 0.99 * encounter.interval;
         for (index, alarm) in self.alarms.iter_mut().enumerate() {
             let (watch, expired) = (&mut self.watches[index], alarm.expiry < end_time);
             if expired || alarm.distance <= self.odometer {
                 let patch = &patches.all[index];
-                let mut left = watch.allowance - watch.stray(patch, encounter, positions);
+                let mut left =
+                    watch.allowance - watch.stray(patch, &to_local, encounter, positions);
                 if expired || left < 0.0 {
                     let search =
                         Search::new(collider, patches, index, encounter, [previous, positions]);
                     alarm.expiry = search.run(watch, scratch);
-                    left = watch.allowance - watch.stray(patch, encounter, positions);
+                    left = watch.allowance - watch.stray(patch, &to_local, encounter, positions);
                 }
-                // The patch and its expected course may part in opposite directions.
-                alarm.distance = self.odometer + f64::from(left.min(FAR) / 2.0);
+                // The patch and a course that moves may part in opposite directions.
+                let parting = if watch.velocity == Vec3::ZERO {
+                    1.0
+                } else {
+                    2.0
+                };
+                alarm.distance = self.odometer + f64::from(left / parting);
                 alarm.touches = !watch.contacts.is_empty();
             }
             if alarm.touches {
                 let mut spare = [RECOVERY_SPEED * encounter.h; LANES];
                 for contact in &watch.contacts {
+                    let local = to_local.transform_point3a(contact.on(positions).into());
+                    if contact
+                        .plane
+                        .height(local.into(), encounter.time + encounter.interval)
+                        >= contact.margin
+                    {
+                        continue;
+                    }
                     contact.solve(encounter, &mut spare[contact.lane], previous, positions);
                 }
             }
@@ -180,15 +185,19 @@ impl FaceContacts {
 
 impl Watch {
     /// How far the patch is from its expected course, as the substep ends.
-    fn stray(&self, patch: &patches::Patch, encounter: &Encounter, positions: &[Vec4]) -> f32 {
-        let sweep = &encounter.sweep;
-        let inverse = (sweep.rotation + sweep.turn).transpose();
+    fn stray(
+        &self,
+        patch: &patches::Patch,
+        to_local: &Affine3A,
+        encounter: &Encounter,
+        positions: &[Vec4],
+    ) -> f32 {
+        let (matrix3, translation) = (to_local.matrix3, to_local.translation);
         kernel!(simd => {
-            let center = Vectors::splat(simd, sweep.center + sweep.travel);
-            let gone = Vectors::splat(simd, self.velocity * (encounter.time + encounter.interval));
+            let gone = Vectors::splat(simd, self.velocity * (encounter.time + encounter.interval) - Vec3::from(translation));
             let mut furthest = Floats::splat(simd, 0.0);
             for (corner, origin) in self.origins.iter().enumerate() {
-                let local = (patch.batch.gather(simd, positions, corner).xyz - center).transformed(&inverse);
+                let local = patch.batch.gather(simd, positions, corner).xyz.transformed(&matrix3.into());
                 furthest = furthest.max((local - gone - origin.load(simd)).length_squared());
             }
             furthest.reduce_max().sqrt()

@@ -172,7 +172,8 @@ impl ParticlePlanes {
             let (previous, position) = (&mut previous[block as usize], &mut positions[block as usize]);
             let end = position.load(simd);
             let [local, step] = sweep.path(previous.load(simd).xyz, end.xyz);
-            let expected = fences.origin.load(simd).add_scaled(fences.velocity.load(simd), Floats::splat(simd, time + interval));
+            let gone = fences.velocity.load(simd) * Floats::splat(simd, time + interval);
+            let expected = fences.origin.load(simd) + gone;
             let allowance = fences.allowance.load(simd);
             let strayed = (local + step - expected).length_squared().simd_gt(allowance * allowance);
             let expired = fences.expiry.load(simd).simd_lt(time + 0.99 * interval);

@@ -58,7 +58,8 @@ impl Surface<'_> {
                 match visit {
                     Visit::Node(node) => {
                         let boxes = self.boxes(simd, node, time);
-                        let (low, high) = (scaled(boxes.min - origin, inverse), scaled(boxes.max - origin, inverse));
+                        let low = scaled(boxes.min - origin, inverse);
+                        let high = scaled(boxes.max - origin, inverse);
                         let (near, far) = (low.min(high), low.max(high));
                         let enters = near.x.max(near.y).max(near.z).max(0.0);
                         let leaves = far.x.min(far.y).min(far.z).min(length);
@@ -67,7 +68,9 @@ impl Surface<'_> {
                     }
                     Visit::Leaf(leaf) => {
                         let [[a, b, c], _] = self.leaf(simd, leaf, time);
-                        let (a, b, c) = ((a - origin).transformed(&frame), (b - origin).transformed(&frame), (c - origin).transformed(&frame));
+                        let a = (a - origin).transformed(&frame);
+                        let b = (b - origin).transformed(&frame);
+                        let c = (c - origin).transformed(&frame);
                         let (u, v, w) = (side(b, c), side(c, a), side(a, b));
                         let through = u.min(v).min(w).simd_gt(0.0) | u.max(v).max(w).simd_lt(0.0);
                         for lane in Bits::of(through) {

@@ -177,12 +177,11 @@ impl<'a> Surface<'a> {
 
     /// Whether `offset` from a crease points between its two triangles.
     pub fn is_behind(&self, crease: &Crease, offset: Vec3, time: f32) -> bool {
-        let edge = Crease {
-            is_tip: false,
-            ..*crease
-        };
-        let [near, far, _] = self.wings(&edge, time);
-        crease.wings[0] != crease.wings[1] && offset.dot(near + far) > 0.0
+        let start = self.vertex(crease.ends[0], time)[0];
+        let [near, far, along] = [crease.wings[0], crease.wings[1], crease.ends[1]]
+            .map(|vertex| self.vertex(vertex, time)[0] - start);
+        let [near, far] = [near, far].map(|wing| along.cross(wing).normalize_or_zero());
+        crease.wings[0] != crease.wings[1] && along.cross(offset).dot(near + far) > 0.0
     }
 
     /// A triangle's unit normal at `time`, or zero if it has no area.

@@ -162,7 +162,8 @@ impl Surface<'_> {
             while let Some(visit) = walk.pop() {
                 match visit {
                     Visit::Node(node) => {
-                        let squared = self.swept_boxes(simd, node, time, probe.velocity).distance_squared(spot);
+                        let boxes = self.swept_boxes(simd, node, time, probe.velocity);
+                        let squared = boxes.distance_squared(spot);
                         let near = squared.simd_lt(radius * radius);
                         clearance = clearance.min(near.select(far, squared));
                         walk.descend(node, Bits::of(near));
@@ -218,8 +219,9 @@ impl Surface<'_> {
                 let normal = Vectors::splat(simd, plane.normal);
                 let limit = plane.offset_at(encounter.time + encounter.interval) + HIDDEN * encounter.margin;
                 for Candidates { distances, corners: [a, b, c], .. } in &mut scratch.candidates {
-                    let top = a.load(simd).dot(normal).max(b.load(simd).dot(normal)).max(c.load(simd).dot(normal));
-                    distances.store(top.simd_lt(limit).select(Floats::splat(simd, FAR), distances.load(simd)));
+                    let top = a.load(simd).dot(normal).max(b.load(simd).dot(normal));
+                    let is_behind = top.max(c.load(simd).dot(normal)).simd_lt(limit);
+                    distances.store(is_behind.select(Floats::splat(simd, FAR), distances.load(simd)));
                 }
             }
             applied = fence.count;
@@ -229,7 +231,8 @@ impl Surface<'_> {
             first.get_or_insert(nearest);
             fence.push(self.plane_before(nearest, point, fence.count == 0, encounter));
             // A deforming triangle may outrun its own plane.
-            if self.deforms && let Some(own) = scratch.candidates.iter_mut().find(|own| own.leaf == nearest.triangle / LANES) {
+            let is_own = |own: &&mut Candidates| own.leaf == nearest.triangle / LANES;
+            if self.deforms && let Some(own) = scratch.candidates.iter_mut().find(is_own) {
                 own.distances.0[nearest.triangle % LANES] = FAR;
             }
         });

@@ -1,5 +1,7 @@
 //! Finds where the tips and ridges of a collider come near one patch of cloth.
 
+mod mesh;
+
 use std::cell::Cell;
 
 use glam::{Vec3, Vec4};
@@ -14,7 +16,7 @@ use crate::{
     closest::{on_segments, on_triangle},
     collider::{
         boxes::{Bits, Boxes, FAR, Stored},
-        mesh::{Crease, Scratch, Sharpness, Surface, tree::Visit},
+        mesh::{Scratch, Sharpness},
         plane::Plane,
         sweep::Encounter,
     },
@@ -79,7 +81,8 @@ impl<'a> Search<'a> {
             let [mut corners, mut steps] = [[Vectors::splat(simd, Vec3::ZERO); 3]; 2];
             let mut pinned = [Floats::splat(simd, 0.0); 3];
             for k in 0..3 {
-                let (start, end) = (patch.batch.gather(simd, previous, k), patch.batch.gather(simd, positions, k));
+                let start = patch.batch.gather(simd, previous, k);
+                let end = patch.batch.gather(simd, positions, k);
                 [corners[k], steps[k]] = encounter.sweep.path(start.xyz, end.xyz);
                 pinned[k] = end.w.simd_gt(0.0).select(pinned[k], pinned[k] + 1.0);
             }
@@ -162,94 +165,6 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn against_mesh(
-        &mut self,
-        surface: &Surface,
-        contacts: &mut Vec<Contact>,
-        scratch: &mut Scratch,
-    ) {
-        let (time, reach, creases) = (self.encounter.time, self.reach(), &surface.mesh.creases);
-        kernel!(simd => {
-            let far = Floats::splat(simd, FAR);
-            let faces = Boxes::of_triangles(self.load_corners(simd));
-            let (mut clearance, mut walk) = (far, surface.tree().walk());
-            while let Some(visit) = walk.pop() {
-                match visit {
-                    Visit::Node(node) => {
-                        let squared = surface.swept_boxes(simd, node, time, self.velocity).distance_squared(self.bounds);
-                        let squared = creases.under(simd, node, self.bluntest).select(squared, far);
-                        let near = squared.simd_lt(reach * reach);
-                        clearance = clearance.min(near.select(far, squared));
-                        walk.descend(node, Bits::of(near));
-                    }
-                    Visit::Leaf(leaf) => for crease in creases.in_leaf(leaf) {
-                        if crease.size < self.encounter.margin || !crease.sharpness.exceeds(self.bluntest) {
-                            continue;
-                        }
-                        let [a, da] = surface.vertex(crease.ends[0], time);
-                        let [b, db] = surface.vertex(crease.ends[usize::from(!crease.is_tip)], time);
-                        let squared = faces.distance_squared(Bounds { min: a.min(b), max: a.max(b) });
-                        let mut closing = 0.0;
-                        if surface.deforms {
-                            let speed = (da.distance_squared(self.velocity).max(db.distance_squared(self.velocity)) + TINY).sqrt();
-                            self.lifetime = self.lifetime.min((squared.reduce_min().sqrt() - reach).max(self.skin) / speed);
-                            self.clearance = self.clearance.min(reach);
-                            closing = speed * self.encounter.interval;
-                        }
-                        if squared.simd_lt((reach + closing).powi(2)).any_true() {
-                            let wings = surface.wings(crease, time);
-                            let feature = Feature { ends: [a, b], velocities: [da, db], radius: closing, is_tip: crease.is_tip, wings };
-                            self.against_crease(surface, crease, &feature, contacts, scratch);
-                        } else {
-                            clearance = clearance.min(squared);
-                        }
-                    },
-                }
-            }
-            self.clearance = self.clearance.min(clearance.reduce_min().sqrt());
-        });
-    }
-
-    fn against_crease(
-        &mut self,
-        surface: &Surface,
-        crease: &Crease,
-        feature: &Feature,
-        contacts: &mut Vec<Contact>,
-        scratch: &mut Scratch,
-    ) {
-        let time = self.encounter.time;
-        self.approaches(feature, &mut |search, approach| {
-            let (point, offset) = (search.at(&search.corners, approach), approach.offset);
-            let (Some(mut normal), lane) = (offset.try_normalize(), approach.lane) else {
-                return;
-            };
-            // Pins are often under the skin, and then the cloth at them can never be clear of it.
-            if search.pinned.get(lane).dot(approach.weights) > 0.0 {
-                return;
-            }
-            let [near, far, ridge] = feature.wings.map(|wing| wing.dot(normal));
-            if surface.is_behind(crease, offset, time) || near.max(far).max(ridge) > LEAN {
-                // The cloth has crossed the crease, or is on the other side of something thin.
-                let crossed = search.crossed.get();
-                if !crease.is_solid
-                    || crossed >> lane & 1 == 1
-                    || !surface.is_inside(point, time, scratch)
-                {
-                    return;
-                }
-                search.crossed.set(crossed | 1 << lane);
-                normal = -normal;
-            }
-            let velocity = feature.velocities[0].lerp(feature.velocities[1], approach.along);
-            search.keep(
-                approach,
-                Plane::new(normal, point - offset, velocity, time),
-                contacts,
-            );
-        });
-    }
-
     /// Reports each face that is within reach of a tip, or each edge within reach of a ridge.
     fn approaches(&mut self, feature: &Feature, report: &mut dyn FnMut(&Self, Approach)) {
         let reach = self.reach() + feature.radius;
@@ -281,11 +196,13 @@ impl<'a> Search<'a> {
                 // Before the feature, or else right behind it.
                 let lean = most.min(-least);
                 let is_square = (lean * lean).simd_le(squared * (LEAN * LEAN));
-                let near = Bits::of(squared.simd_lt(reach * reach) & x.max(y).max(z).simd_lt(at_corner) & is_square).0 & lanes;
+                let off_corners = x.max(y).max(z).simd_lt(at_corner);
+                let near = Bits::of(squared.simd_lt(reach * reach) & off_corners & is_square).0 & lanes;
                 if near != 0 {
                     let (weights, offsets) = (Stored::new(Vectors { x, y, z }), Stored::new(offset));
                     for lane in Bits(near) {
-                        report(self, Approach { lane, weights: weights.get(lane), offset: offsets.get(lane), along: along[lane] });
+                        let (weights, offset) = (weights.get(lane), offsets.get(lane));
+                        report(self, Approach { lane, weights, offset, along: along[lane] });
                     }
                 }
             }
@@ -313,6 +230,7 @@ impl<'a> Search<'a> {
             margin: self.margin - gap.clamp(0.0, self.margin / 2.0),
         };
         if contacts.len() < MOST_CONTACTS {
+            contacts.reserve_exact(MOST_CONTACTS - contacts.len());
             contacts.push(contact);
         } else if let Some(furthest) = contacts
             .iter_mut()
