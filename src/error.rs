@@ -72,8 +72,8 @@ pub enum ClothFault {
     /// Cloth with a [`ClothProxy`](crate::ClothProxy) was to be cut or torn.
     #[error("cloth with a proxy cannot be cut or torn")]
     CutProxy,
-    /// A garment cannot be fitted to its wearer. The text says why.
-    #[error("its garment cannot be worn: {0}")]
+    /// A garment did not load, or does not fit its wearer well. The text says why.
+    #[error("its garment is at fault: {0}")]
     Garment(String),
 }
 

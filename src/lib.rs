@@ -30,7 +30,7 @@
 //! | Hold cloth | [`Pins`], [`ClothWeights`], [`ClothGrab`] |
 //! | Sew it | [`AttachPairs`] |
 //! | Keep it out of things | [`ClothCollider`], [`BodyCollider`], [`ClothGroups`], [`Cloth::layer`] |
-//! | Dress a character | `InScene`, `UnderJoint`, [`SkinFromBody`] |
+//! | Dress a character | `InScene`, `UnderJoint`, [`SkinFromBody`], `Wear` |
 //! | Control its motion | [`ClothInertia`], [`ClothTeleports`], [`ClothSettle`], [`ClothBlend`], [`ClothTimeScale`] |
 //! | Blow it about | [`Wind`], [`WindZone`], [`Aerodynamics`] |
 //! | Simulate at another resolution | [`ClothProxy`] |
@@ -43,6 +43,7 @@
 //! | Feature | Default | Adds |
 //! | --- | --- | --- |
 //! | `gltf` | yes | `InScene` and `UnderJoint`, which find the parts of a loaded scene |
+//! | `garment` | yes | `Wear`, and `.garment.ron` files as assets |
 //! | `picking` | yes | `ClothPickingPlugin` |
 //! | `gizmos` | yes | `ClothGizmosPlugin` |
 //! | `avian` | no | Avian's colliders and rigid bodies meet cloth, with no extra component |
@@ -59,6 +60,8 @@ mod diagnostics;
 mod error;
 mod events;
 mod follow;
+#[cfg(feature = "garment")]
+mod garment;
 mod gather;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -79,6 +82,8 @@ pub use tailor_solver::{
 pub mod prelude {
     #[cfg(feature = "gltf")]
     pub use crate::character::{InScene, UnderJoint};
+    #[cfg(feature = "garment")]
+    pub use crate::garment::{GarmentAsset, Wear};
     #[cfg(feature = "gizmos")]
     pub use crate::gizmos::{ClothGizmos, ClothGizmosPlugin};
     #[cfg(feature = "picking")]

@@ -114,6 +114,8 @@ impl Plugin for ClothPlugin {
                     .chain()
                     .before(TransformSystems::Propagate),
             );
+        #[cfg(feature = "garment")]
+        app.add_plugins(garment::plugin);
         #[cfg(feature = "avian")]
         app.add_plugins(avian::plugin);
     }

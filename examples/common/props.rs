@@ -5,7 +5,7 @@ use bevy::{
     ecs::system::SystemParam,
     image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor},
     math::Affine2,
-    mesh::VertexAttributeValues,
+    mesh::{Indices, VertexAttributeValues},
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
@@ -123,6 +123,24 @@ pub fn shaped(width: f32, height: f32, edge: f32, place: impl Fn(f32, f32) -> Ve
         });
     }
     mesh
+}
+
+/// A [`panel`] with its diagonals turned at random, so that its vertices are not all alike.
+pub fn uneven(mut panel: Mesh) -> Mesh {
+    if let Some(Indices::U32(indices)) = panel.indices_mut() {
+        let is_turned =
+            |cell: usize| ((cell as f32 * 12.9898).sin() * 43758.5).rem_euclid(2.0) > 1.0;
+        for (_, [a, b, c, d, e, f]) in indices
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .enumerate()
+            .filter(|(cell, _)| is_turned(*cell))
+        {
+            [*a, *b, *c, *d, *e, *f] = [*a, *b, *d, *d, *c, *a];
+        }
+    }
+    panel
 }
 
 /// A cape that hangs from its origin, round the back of a neck.

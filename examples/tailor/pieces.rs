@@ -171,7 +171,7 @@ fn spawn_preset(
                 Name::new(name),
                 Cloth::default(),
                 pins,
-                props.fabric(mesh, color),
+                props.fabric(uneven(mesh), color),
                 place,
             ))
             .id()
@@ -239,7 +239,7 @@ fn spawn_preset(
             return pairs.add(ClothVertex::new(cloth, 47), ClothVertex::new(cloth, 48));
         }
         Preset::Bunched => (RED, RestLength::fixed(0.0)),
-        Preset::Crumpled => (GOLD, RestLength::fixed(0.03)),
+        Preset::Crumpled => (GOLD, RestLength::fixed(0.025)),
         Preset::Puckered => (
             BLUE,
             RestLength::scale(0.5).within(VertexSelection::Vertices(

@@ -32,8 +32,12 @@ use crate::{
 const SCALE_TOLERANCE: f32 = 0.01;
 
 /// Rest data that comes with the entity's mesh, in place of what would be made from it.
-#[derive(Component)]
-pub(crate) struct Sewn(pub Arc<ClothMesh>);
+#[derive(Component, Clone)]
+pub(crate) struct Sewn {
+    pub mesh: Arc<ClothMesh>,
+    /// Vertices that stay near their animated place, and how near.
+    pub held: Vec<(u32, f32)>,
+}
 
 #[derive(QueryData)]
 pub(crate) struct Candidate {
@@ -147,7 +151,7 @@ pub(crate) fn start_cloths(
             Some(RestInput {
                 proxy: recipe.proxy(&meshes)?,
                 mesh: meshes.get(recipe.mesh)?.clone(),
-                sewn: candidate.sewn.map(|sewn| sewn.0.clone()),
+                sewn: candidate.sewn.cloned(),
                 stretch,
                 weld: recipe.weld,
                 joint_count: if origin.skin.is_some() {

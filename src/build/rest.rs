@@ -7,7 +7,7 @@ use tailor_solver::{
     ClothMesh, Drawing, MeshSource, Pose, Skin, Surface, VertexError, nearest_on_mesh,
 };
 
-use super::subdivide::subdivide;
+use super::{Sewn, subdivide::subdivide};
 use crate::{ClothFault, VertexSelection, mesh_data};
 
 const AUTOMATIC_PARTICLES: f32 = 1500.0;
@@ -23,7 +23,7 @@ pub(crate) struct RestInput {
     pub mesh: Mesh,
     pub proxy: ProxySource,
     /// Rest data that came with the mesh, as a garment's does.
-    pub sewn: Option<Arc<ClothMesh>>,
+    pub sewn: Option<Sewn>,
     /// From the mesh's coordinates to the simulation's.
     pub stretch: Mat3,
     pub weld: bool,
@@ -44,6 +44,8 @@ pub(crate) struct RestData {
     proxy: Option<ProxyMap>,
     /// Moves the simulated vertices as the mesh is animated. Unskinned cloth has one joint.
     pub skin: Skin,
+    /// Drawn vertices that stay near their animated place, and how near.
+    pub held: Vec<(u32, f32)>,
 }
 
 struct ProxyMap {
@@ -145,8 +147,8 @@ impl RestData {
             }
         };
         let surface = proxy.as_ref().unwrap_or(&drawn);
-        let simulated = match sewn.filter(|_| proxy.is_none()) {
-            Some(sewn) => sewn,
+        let simulated = match sewn.as_ref().filter(|_| proxy.is_none()) {
+            Some(sewn) => sewn.mesh.clone(),
             None => simulate(surface, &uvs, weld)?,
         };
 
@@ -189,6 +191,7 @@ impl RestData {
             drawing,
             proxy: map,
             skin,
+            held: sewn.map(|sewn| sewn.held).unwrap_or_default(),
         })
     }
 

@@ -43,7 +43,8 @@ pub(crate) struct Holds {
     is_stale: bool,
     is_reeling: bool,
     has_pins: bool,
-    pub has_weights: bool,
+    has_weights: bool,
+    pub has_leashes: bool,
     pub uses_colors: bool,
 }
 
@@ -148,7 +149,8 @@ impl Follower<'_, '_, '_, '_, '_> {
         let rest = &self.live.rest;
         let painted = weights
             .and_then(|weights| self.faults.check(self.entity, weights::read(weights, rest)));
-        let (painted, leashes) = painted.unwrap_or_default();
+        let (painted, leashes) = painted.unwrap_or_else(|| weights::built_in(rest));
+        self.live.holds.has_leashes = !leashes.is_empty();
         self.faults
             .check(self.entity, self.cloth.set_leashes(&leashes));
 
@@ -295,7 +297,7 @@ impl Follower<'_, '_, '_, '_, '_> {
                 .retain(|&anchor| self.transforms.contains(anchor));
         }
         (self.live.holds.pins, self.live.holds.is_reeling) = (pins, is_reeling);
-        if self.live.holds.has_weights {
+        if self.live.holds.has_leashes {
             let wearer = &self.live.wearer;
             self.cloth
                 .move_leashes(wearer.origin(), &wearer.positions, &wearer.normals);

@@ -127,7 +127,7 @@ impl Follower<'_, '_, '_, '_, '_> {
             self.cloth.set_time_scale(0.0)?;
         }
         let animates =
-            self.live.is_skinned() || self.live.holds.has_weights || self.live.blend < 1.0;
+            self.live.is_skinned() || self.live.holds.has_leashes || self.live.blend < 1.0;
         if animates || attachments.is_some_and(|(_, weights)| weights.is_some()) {
             self.animate()?;
         }

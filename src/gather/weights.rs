@@ -43,6 +43,23 @@ pub(super) fn read(
     Ok((pinned, leashes))
 }
 
+/// What holds a garment up, unless weights take over.
+pub(super) fn built_in(rest: &RestData) -> (Vec<u32>, Vec<Leash>) {
+    let leash = |&(vertex, reach)| {
+        Some(Leash {
+            vertex: rest.simulated_vertex(vertex).ok()?,
+            reach,
+            backstop: f32::INFINITY,
+        })
+    };
+    let (pinned, leashes): (Vec<_>, Vec<_>) = rest
+        .held
+        .iter()
+        .filter_map(leash)
+        .partition(|leash| leash.reach == 0.0);
+    (pinned.iter().map(|leash| leash.vertex).collect(), leashes)
+}
+
 fn painted(source: &WeightSource, rest: &RestData) -> Result<Vec<f32>, ClothFault> {
     let (name, channel) = match source {
         WeightSource::Attribute(name) => (name.trim_start_matches('_'), 0),

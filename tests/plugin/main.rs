@@ -7,6 +7,8 @@ mod avian;
 mod characters;
 mod colliders;
 mod detail;
+#[cfg(feature = "garment")]
+mod garments;
 mod hard_use;
 mod lifecycle;
 mod meshes;

@@ -146,15 +146,20 @@ impl Game {
 
     /// Runs until a cloth has started, which for large ones is in the background.
     pub fn start(&mut self, entity: Entity) {
+        self.run_until(|game| game.cloths().get(entity).is_some() || !game.errors().is_empty());
+        assert_eq!(self.errors(), []);
+    }
+
+    /// For work in the background.
+    pub fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         for _ in 0..60_000 {
             self.update();
-            if self.cloths().get(entity).is_some() {
+            if is_done(self) {
                 return;
             }
-            assert_eq!(self.errors(), []);
             std::thread::sleep(Duration::from_millis(2));
         }
-        panic!("the cloth never started");
+        panic!("it never happened");
     }
 
     pub fn cloths(&self) -> &Cloths {
