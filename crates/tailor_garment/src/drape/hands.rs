@@ -4,21 +4,17 @@ use glam::{DVec3, Vec3};
 use tailor_solver::{Cloth, Leash};
 
 use super::guide::Guide;
-use crate::HeldVertex;
 
-/// Lets a vertex move freely, but not behind a plane.
-#[derive(Clone, Copy, Debug)]
-struct Stop {
-    vertex: u32,
-    normal: Vec3,
-    level: f32,
-}
+/// How far a vertex on a rail can move in a frame, in metres.
+const RAIL_SLACK: f32 = 0.008;
 
 /// Each vertex is held by the first thing that takes hold of it.
 #[derive(Debug)]
 pub struct Hands {
     leashes: Vec<Leash>,
-    stops: Vec<Stop>,
+    /// Vertices that keep their target's height, and those that keep all but that.
+    floored: Vec<u32>,
+    railed: Vec<u32>,
     guides: Vec<Guide>,
     /// For each vertex. A free one has no finite target.
     targets: Vec<Vec3>,
@@ -29,7 +25,8 @@ impl Hands {
     pub fn new(vertex_count: usize) -> Self {
         Self {
             leashes: Vec::new(),
-            stops: Vec::new(),
+            floored: Vec::new(),
+            railed: Vec::new(),
             guides: Vec::new(),
             targets: vec![Vec3::NAN; vertex_count],
             normals: vec![Vec3::NAN; vertex_count],
@@ -44,39 +41,43 @@ impl Hands {
         self.targets[vertex as usize].is_nan()
     }
 
-    pub fn pin(&mut self, HeldVertex { vertex, slack, .. }: HeldVertex, target: Vec3) {
-        self.targets[vertex as usize] = target;
-        self.leashes.push(Leash {
-            vertex,
-            reach: slack,
-            backstop: f32::INFINITY,
-        });
+    pub fn pin(&mut self, vertex: u32, target: Vec3, reach: f32) {
+        if self.is_free(vertex) {
+            self.targets[vertex as usize] = target;
+            self.leashes.push(Leash {
+                vertex,
+                reach,
+                backstop: f32::INFINITY,
+            });
+        }
     }
 
-    /// Keeps the vertex's place along `normal` from falling below `level`.
-    pub fn stop(&mut self, vertex: u32, normal: Vec3, level: f32) {
+    /// Lets a vertex move only up and down.
+    pub fn rail(&mut self, vertex: u32, through: Vec3) {
         if self.is_free(vertex) {
-            self.add_backstop(vertex, normal);
-            self.stops.push(Stop {
-                vertex,
-                normal,
-                level,
-            });
+            self.pin(vertex, through, RAIL_SLACK);
+            self.railed.push(vertex);
+        }
+    }
+
+    pub fn keep_above(&mut self, vertex: u32, height: f32) {
+        if self.is_free(vertex) {
+            self.add_backstop(vertex, Vec3::Y * height, Vec3::Y);
+            self.floored.push(vertex);
         }
     }
 
     pub fn guide(&mut self, guide: Guide) {
         if guide.ends.iter().all(|&end| self.is_free(end)) {
-            guide
-                .ends
-                .into_iter()
-                .for_each(|end| self.add_backstop(end, guide.outwards));
+            for end in guide.ends {
+                self.add_backstop(end, Vec3::ZERO, guide.outwards);
+            }
             self.guides.push(guide);
         }
     }
 
-    fn add_backstop(&mut self, vertex: u32, normal: Vec3) {
-        (self.targets[vertex as usize], self.normals[vertex as usize]) = (Vec3::ZERO, normal);
+    fn add_backstop(&mut self, vertex: u32, target: Vec3, normal: Vec3) {
+        (self.targets[vertex as usize], self.normals[vertex as usize]) = (target, normal);
         self.leashes.push(Leash {
             vertex,
             reach: f32::INFINITY,
@@ -84,16 +85,13 @@ impl Hands {
         });
     }
 
-    /// A backstop is a ball, so it has to follow its vertex to act as a plane.
+    /// Leashes and backstops are balls, which act as lines and planes by following their vertices.
     pub fn follow(&mut self, positions: &[Vec3]) {
-        for &Stop {
-            vertex,
-            normal,
-            level,
-        } in &self.stops
-        {
-            let at = positions[vertex as usize];
-            self.targets[vertex as usize] = at + normal * (level - at.dot(normal));
+        for vertex in self.floored.iter().map(|&vertex| vertex as usize) {
+            self.targets[vertex] = positions[vertex].with_y(self.targets[vertex].y);
+        }
+        for vertex in self.railed.iter().map(|&vertex| vertex as usize) {
+            self.targets[vertex].y = positions[vertex].y;
         }
         for guide in &self.guides {
             let limit = guide.outwards * guide.limit(positions);

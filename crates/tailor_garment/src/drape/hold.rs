@@ -1,10 +1,12 @@
 //! Finds where a garment would slide off a body without friction.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use crate::{Figure, GarmentMesh, meshing::sides, sets::lowest_joined};
 
-/// An upper edge reaches this far below the garment's top, as a share of the stature.
+/// An upper edge reaches this far below its opening's top, as a share of the stature.
 const DEPTH: f32 = 0.12;
 
 /// Vertices, each the lowest of those that it is sewn to.
@@ -24,30 +26,40 @@ impl Holds {
         let at = |vertex: u32| mesh.positions[vertex as usize] - figure.shoulders;
         let edges = mesh.triangles.iter().copied().flat_map(sides);
         let links = edges.chain(mesh.stitches.iter().copied());
-        let passes_over =
-            |&[a, b]: &[u32; 2]| at(a).y.min(at(b).y) > 0.0 && at(a).z * at(b).z <= 0.0;
+        let passes_over = |ends: &[u32; 2]| {
+            let [a, b] = ends.map(at);
+            a.y.min(b.y) > 0.0 && a.z * b.z <= 0.0 && a.x.abs() < 0.17 * figure.stature
+        };
         let mut shoulders = Vec::from_iter(links.clone().filter(passes_over).flatten().map(sewn));
 
         let garments = lowest_joined(layout.len(), links);
-        let mut is_carried = vec![false; layout.len()];
+        let mut is_done = vec![false; layout.len()];
         for vertex in (mesh.pins.iter().map(|pin| pin.vertex)).chain(shoulders.iter().copied()) {
-            is_carried[garments[vertex as usize] as usize] = true;
+            is_done[garments[vertex as usize] as usize] = true;
         }
-        let mut boxes = vec![(Vec3::MAX, Vec3::MIN); layout.len()];
-        for (&garment, vertex) in garments.iter().zip(0..) {
-            let (low, high) = &mut boxes[garment as usize];
-            (*low, *high) = (low.min(at(vertex)), high.max(at(vertex)));
-        }
-        let mut upper_edges = Vec::new();
-        for corners @ [a, b, _] in mesh.rim(sewn) {
-            let garment = garments[a as usize] as usize;
+        let faces_up = |corners: &[u32; 3]| {
             let [start, end, inner] = corners.map(|vertex| layout[vertex as usize]);
-            let outwards = (start - inner).reject_from(end - start).normalize_or_zero();
-            let (low, high) = boxes[garment];
+            (start - inner)
+                .reject_from(end - start)
+                .normalize_or_zero()
+                .y
+                > 0.2
+        };
+        let mut upper_edges = Vec::new();
+        // The hem of a very full skirt faces up in places too, but is longer than its waist.
+        for opening in openings(mesh) {
+            let points = opening.iter().map(|side| at(side[0]));
+            let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |it, at| {
+                (it.0.min(at), it.1.max(at))
+            });
             let goes_round = Vec3::ZERO.clamp(low, high).with_y(0.0) == Vec3::ZERO;
-            let is_high = at(a).y > high.y - DEPTH * figure.stature;
-            if goes_round && !is_carried[garment] && is_high && outwards.y > 0.2 {
-                upper_edges.extend([a, b].map(sewn));
+            let is_done = &mut is_done[garments[opening[0][0] as usize] as usize];
+            if goes_round && !*is_done {
+                let is_high = |side: &[u32; 3]| at(side[0]).y > high.y - DEPTH * figure.stature;
+                for [a, b, _] in opening.into_iter().filter(|it| is_high(it) && faces_up(it)) {
+                    upper_edges.extend([a, b].map(sewn));
+                    *is_done = true;
+                }
             }
         }
         for vertices in [&mut upper_edges, &mut shoulders] {
@@ -59,4 +71,24 @@ impl Holds {
             shoulders,
         }
     }
+}
+
+/// The loops of the sewn garment's rim, shortest first.
+fn openings(mesh: &GarmentMesh) -> Vec<Vec<[u32; 3]>> {
+    let sewn = |vertex: u32| mesh.sewn[vertex as usize];
+    let rim = mesh.rim(sewn);
+    let loops = lowest_joined(
+        mesh.sewn.len(),
+        rim.iter().map(|&[a, b, _]| [a, b].map(sewn)),
+    );
+    let mut openings = BTreeMap::<u32, Vec<_>>::new();
+    for side in rim {
+        openings
+            .entry(loops[sewn(side[0]) as usize])
+            .or_default()
+            .push(side);
+    }
+    let mut openings = Vec::from_iter(openings.into_values());
+    openings.sort_by_key(Vec::len);
+    openings
 }

@@ -21,7 +21,7 @@ pub use self::body::Body;
 pub use self::report::Report;
 use self::scene::{FRAME, Scene};
 pub use self::stage::Stage;
-use crate::{Anchor, Garment, GarmentMesh, HeldVertex, PatternError};
+use crate::{Anchor, Figure, Garment, GarmentMesh, HeldVertex, PatternError};
 
 /// The edge length of the rough mesh, as a share of the body's stature: 30 mm on an adult.
 const ROUGH_EDGE: f32 = 0.022;
@@ -29,6 +29,10 @@ const ROUGH_EDGE: f32 = 0.022;
 const CLOSED: f32 = 0.01;
 /// Cloth has to be still for so many frames, since it also stops at the end of each swing.
 const STILL_FRAMES: u32 = 10;
+/// Damped cloth is this fast, in m/s, only if it is caught in the body. That is slow to simulate and
+/// does not mend, so a stage gives up after so many such frames.
+const WILD_SPEED: f32 = 2.0;
+const WILD_FRAMES: u32 = 25;
 
 /// A garment cannot be draped.
 #[derive(Debug, Error)]
@@ -76,7 +80,9 @@ pub struct Draping {
     frames: u32,
     total_frames: u32,
     still_frames: u32,
-    /// The garment's highest point at the start, or the shoulders if they are lower.
+    /// In this stage, with cloth that flails.
+    wild_frames: u32,
+    /// The garment's top at the start, or the shoulders if they are lower.
     start_top: f32,
     settled: bool,
     blew_up: bool,
@@ -138,12 +144,13 @@ impl Draping {
         Ok(Self {
             body: body.clone(),
             stage,
-            start_top: top(&scene.mesh).min(body.figure.shoulders.y),
+            start_top: scene.top().min(body.figure.shoulders.y),
             scene,
             fine: None,
             frames: 0,
             total_frames: 0,
             still_frames: 0,
+            wild_frames: 0,
             settled: false,
             blew_up: false,
         })
@@ -165,7 +172,9 @@ impl Draping {
             return Ok(Stage::Done);
         }
         let physics = self.stage.physics();
-        self.scene.step(physics.kept_velocity)?;
+        // A fold can roll along a hem almost for ever, so damping grows as a stage goes on.
+        let overtime = 1.0 + (self.frames as f32 / 150.0).powi(2);
+        self.scene.step(physics.kept_velocity.powf(overtime))?;
         self.blew_up |= self.scene.blew_up;
         self.frames += 1;
         self.total_frames += 1;
@@ -173,14 +182,15 @@ impl Draping {
             && (self.stage != Stage::Sewing || self.scene.widest_gap() < CLOSED);
         self.still_frames = if is_still { self.still_frames + 1 } else { 0 };
         self.settled = self.still_frames >= STILL_FRAMES;
-        if self.settled || self.frames >= physics.longest {
+        self.wild_frames += u32::from(self.scene.share_slower_than(WILD_SPEED) < 1.0);
+        if self.settled || self.frames >= physics.longest || self.wild_frames > WILD_FRAMES {
             self.next_stage()?;
         }
         Ok(self.stage)
     }
 
     fn next_stage(&mut self) -> Result<(), DrapeError> {
-        (self.frames, self.still_frames) = (0, 0);
+        (self.frames, self.still_frames, self.wild_frames) = (0, 0, 0);
         self.stage = match self.stage {
             Stage::Sewing => Stage::Falling,
             Stage::Falling => Stage::Hanging,
@@ -193,6 +203,10 @@ impl Draping {
             mesh.close_seams();
             self.scene = Scene::sewn(mesh, self.scene.layout.clone(), &self.body, self.stage)?;
         } else if let Some(mut fine) = self.fine.take_if(|_| self.stage == Stage::Smoothing) {
+            // The final mesh cannot mend what the rough one could not, and would be slow to try.
+            if !self.settled && self.is_hopeless() {
+                self.stage = Stage::Done;
+            }
             let layout = fine.positions.clone();
             fine.take_shape(&self.scene.mesh);
             self.scene = Scene::sewn(fine, layout, &self.body, self.stage)?;
@@ -200,9 +214,15 @@ impl Draping {
         self.scene.enter(self.stage, &self.body)
     }
 
+    fn is_hopeless(&self) -> bool {
+        let [body, own] = self.scene.crossings();
+        body > 3 || own > 200
+    }
+
     /// Runs to the end.
     pub fn finish(mut self) -> Result<Draped, DrapeError> {
         while self.step()? != Stage::Done {}
+        let top = self.scene.top();
         let [body_crossings, self_crossings] = self.scene.crossings();
         let Scene {
             mut mesh,
@@ -219,8 +239,16 @@ impl Draping {
         if self.blew_up {
             faults.push("the simulation blew up".into());
         }
-        if top(&mesh) < self.start_top - 0.06 * self.body.figure.stature {
-            faults.push("it is not on the body: it slid down or fell".into());
+        let Figure {
+            shoulders, stature, ..
+        } = self.body.figure;
+        // There is no floor, so a train may hang below the feet, but not by twice the body's height.
+        let has_fallen = mesh
+            .positions
+            .iter()
+            .any(|at| at.y < shoulders.y - 3.0 * stature);
+        if has_fallen || top < self.start_top - 0.06 * stature {
+            faults.push("it is not on the body: it slid down, or a piece fell".into());
         }
         let [stretch_mean, stretch_p95] = mesh.stretch();
         let mut report = Report {
@@ -238,10 +266,4 @@ impl Draping {
         report.find_faults(&mesh);
         Ok(Draped { mesh, report })
     }
-}
-
-fn top(mesh: &GarmentMesh) -> f32 {
-    mesh.positions
-        .iter()
-        .fold(f32::MIN, |top, at| top.max(at.y))
 }

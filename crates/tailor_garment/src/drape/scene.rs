@@ -9,17 +9,15 @@ use tailor_solver::{
 };
 
 use super::{Body, DrapeError, Stage, body::Solid, guide::Guide, hands::Hands, hold::Holds};
-use crate::{Anchor, GarmentMesh};
+use crate::{Anchor, GarmentMesh, HeldVertex};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 /// Substeps in a frame, times the edge length in metres. A count that adapted would never be still.
-const SUBSTEP_LENGTH: f32 = 0.45;
+const SUBSTEP_LENGTH: f32 = 0.54;
 /// The distance that the rough mesh keeps, in metres. It leaves room for the final one, whose own
 /// distance is small because it adds to the body's girth.
 const ROUGH_MARGIN: f32 = 0.005;
-const FINAL_MARGIN: f32 = 0.002;
-/// How far the head starts above the shoulder joints, as a share of the stature.
-const NECK: f32 = 0.15;
+const FINAL_MARGIN: f32 = 0.001;
 
 /// A cloth, the body as it meets it, and which of the mesh's vertices it moves.
 #[derive(Debug)]
@@ -169,11 +167,11 @@ impl Scene {
     fn take_hold(&mut self, stage: Stage, body: &Body) {
         let at = |vertex: u32| self.mesh.positions[vertex as usize];
         let mut hands = Hands::new(self.layout.len());
-        for &pin in &self.mesh.pins {
-            match pin.to {
-                Anchor::World => hands.pin(pin, self.layout[pin.vertex as usize]),
+        for &HeldVertex { vertex, to, slack } in &self.mesh.pins {
+            match to {
+                Anchor::World => hands.pin(vertex, self.layout[vertex as usize], slack),
                 Anchor::Body if stage == Stage::Sewing => {}
-                Anchor::Body => hands.pin(pin, at(pin.vertex)),
+                Anchor::Body => hands.pin(vertex, at(vertex), slack),
             }
         }
         self.guides.drain(..).for_each(|guide| hands.guide(guide));
@@ -187,26 +185,19 @@ impl Scene {
             .map(|&it| at(it).y)
             .fold(f32::MAX, f32::min);
         for &vertex in &upper_edges {
-            let level = if stage == Stage::Sewing {
-                lowest
-            } else {
-                at(vertex).y
-            };
-            hands.stop(vertex, Vec3::Y, level);
+            match stage {
+                Stage::Sewing => hands.keep_above(vertex, lowest),
+                Stage::Settling => hands.pin(vertex, at(vertex), 0.0),
+                _ => hands.keep_above(vertex, at(vertex).y),
+            }
         }
-        for vertex in shoulders
-            .into_iter()
-            .filter(|_| stage.physics().friction == 0.0)
-        {
-            // Straps would slide outwards, and a hood backwards.
-            let offset = at(vertex) - body.figure.shoulders;
-            let is_hood = offset.y > NECK * body.figure.stature;
-            let normal = if is_hood {
-                Vec3::Z
-            } else {
-                Vec3::X * -offset.x.signum()
-            };
-            hands.stop(vertex, normal, at(vertex).dot(normal));
+        for vertex in shoulders {
+            // Without its arm, a shoulder may not be there to rest on.
+            match stage {
+                Stage::Falling => hands.pin(vertex, at(vertex), 0.0),
+                Stage::Hanging | Stage::Smoothing => hands.rail(vertex, at(vertex)),
+                _ => {}
+            }
         }
         (self.hands, self.upper_edges) = (hands, upper_edges);
     }
@@ -236,6 +227,18 @@ impl Scene {
     pub fn share_slower_than(&self, speed: f32) -> f32 {
         let slower = self.travel.iter().filter(|&&travel| travel < speed * FRAME);
         slower.count() as f32 / self.travel.len() as f32
+    }
+
+    /// The height of the upper edges, or of the whole garment if it has none.
+    pub fn top(&self) -> f32 {
+        let edges = self
+            .upper_edges
+            .iter()
+            .map(|&it| self.mesh.positions[it as usize].y);
+        let all = self.mesh.positions.iter().map(|at| at.y);
+        edges
+            .reduce(f32::max)
+            .unwrap_or(all.fold(f32::MIN, f32::max))
     }
 
     /// The longest stitch, in metres.

@@ -34,7 +34,7 @@ pub(super) struct Physics {
 impl Stage {
     pub(super) fn physics(self) -> Physics {
         // Pieces are sewn as if in syrup, or they would overshoot and ride up. Later, damping is
-        // about critical for a swinging skirt.
+        // about critical for a swinging skirt. Without friction, tight cloth finds where it fits.
         let (friction, kept_velocity, still_share, still_speed, longest) = match self {
             Self::Sewing => (0.2, 0.3, 0.95, 0.1, 100),
             Self::Falling => (0.0, 0.9, 0.9, 0.1, 60),

@@ -30,12 +30,8 @@ impl Garment {
     /// Reads a file. See [`parse`](Self::parse) for the formats.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        Self::parse(&Self::read_bytes(path)?, path)
-    }
-
-    /// The bytes that [`read`](Self::read) would parse, unless there are more than 256 MiB.
-    pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-        file::read_bytes(path, MAX_BYTES).map_err(|cause| ReadError::new(path, cause))
+        let bytes = file::read_bytes(path, MAX_BYTES);
+        Self::parse(&bytes.map_err(|cause| ReadError::new(path, cause))?, path)
     }
 
     /// Parses the contents of a `.garment.ron`, a GarmentCode `.json` or an `.svg`. The extension

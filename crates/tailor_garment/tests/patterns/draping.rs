@@ -174,6 +174,35 @@ fn our_dress_is_worn_at_once_by_the_mannequin_and_resized_for_others() {
 }
 
 #[test]
+fn sleeves_find_arms_that_are_held_level() {
+    let mut body = TriangleMesh::from(&*MANNEQUIN);
+    let skin = MANNEQUIN.joint_indices.iter().zip(&MANNEQUIN.joint_weights);
+    for (at, (joints, weights)) in body.positions.iter_mut().zip(skin) {
+        let names = joints.map(|joint| MANNEQUIN.joints[usize::from(joint)].name);
+        let is_arm = |&k: &usize| names[k].contains("arm") || names[k].contains("hand");
+        let share: f32 = (0..4).filter(is_arm).map(|k| weights[k]).sum();
+        let joint = MANNEQUIN
+            .joints
+            .iter()
+            .find(|it| it.name == "upper_arm.l")
+            .unwrap()
+            .position;
+        let joint = joint.with_x(joint.x.copysign(at.x));
+        *at = joint + Quat::from_rotation_z((share * TAU / 8.0).copysign(at.x)) * (*at - joint);
+    }
+    let shirt = Draft::TShirt.draft(&MANNEQUIN).unwrap();
+    let mesh = good(
+        Draping::new(&shirt, &Body::new(&body).unwrap(), 0.025)
+            .unwrap()
+            .finish(),
+    )
+    .mesh;
+    let cuffs = Vec::from_iter(mesh.positions.into_iter().filter(|at| at.x.abs() > 0.32));
+    assert!(cuffs.iter().any(|at| at.x > 0.0) && cuffs.iter().any(|at| at.x < 0.0));
+    assert_near(top(cuffs), MANNEQUIN.landmarks.shoulder, 0.03);
+}
+
+#[test]
 fn an_edit_voids_the_saved_drape_and_resumes_from_it() {
     let mut skirt = Draft::Skirt.draft(&MANNEQUIN).unwrap();
     let before = good(Draping::new(&skirt, &BODY, 0.03).unwrap().finish()).mesh;
