@@ -69,7 +69,7 @@ pub fn dress(table: &mut Table, mannequin: &Mannequin) {
     let dart = (0.6 * (chest - waist)).max(0.01);
     let shoulder = vec2(0.4 * size.shoulder_width, at.shoulder + 0.035);
     let neck = vec2(0.24 * size.shoulder_width, at.neck);
-    let underarm = vec2(chest, at.shoulder - 0.05 * size.height - 0.07 * size.bust);
+    let underarm = vec2(chest, at.shoulder - 0.07 * size.height - 0.07 * size.bust);
     let (depths, bottom, apex) = (depths(mannequin), at.waist - 0.015, 0.095 * size.bust);
     // The front is longer at its middle, to pass over the bust.
     let bodices = [(0.12, 0.02, depths[0]), (0.05, 0.0, depths[1])].map(|(drop, extra, depth)| {

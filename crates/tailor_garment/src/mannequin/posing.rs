@@ -67,7 +67,7 @@ fn left_arm(figure: &Mannequin, arm: Arm) -> [Quat; 4] {
     // A girth is about 5.4 half widths.
     let clear_of_hips = (size.hips / 5.4 + SKIRT_ROOM - root.x) / root.distance(wrist);
     let clear_of_ribs =
-        (size.bust.max(size.waist) / 5.4 + 0.05 - root.x) / (0.4 * root.distance(wrist));
+        (size.bust.max(size.waist) / 5.4 + 0.075 - root.x) / (0.4 * root.distance(wrist));
     let outward = clear_of_hips.max(clear_of_ribs).clamp(0.2, 0.7).asin();
     let shoulder = Quat::from_rotation_z(-0.07 + 0.002 * arm.swing.max(0.0));
     let hanging = Quat::from_rotation_z(outward - ARM_AXIS.x.asin());

@@ -17,6 +17,10 @@ use crate::{Cloth, ClothMesh, ColliderId, Environment, simd::Block, solver::Coll
 /// Cloth may slide by this share of its spacing before planes are taken anew, or by its margin.
 const SKIN: f32 = 0.125;
 
+/// The least margin on a deforming mesh, as a share of the spacing. Long edges over a bending limb
+/// need the room.
+const DEFORMING_MARGIN: f32 = 0.09;
+
 /// One cloth's contacts with one collider, kept in the collider's frame.
 #[derive(Debug, Default)]
 pub(super) struct Pair {
@@ -76,7 +80,7 @@ impl NearbyColliders {
                 pair.restart(id, &colliders[id], cloth, &mut self.patches);
                 self.pairs.insert(index, pair);
             }
-            self.pairs[index].begin_frame(&colliders[id]);
+            self.pairs[index].begin_frame(&colliders[id], cloth);
         }
         let nearby = self.ids.iter().map(|&id| &colliders[id]);
         self.demand.update(cloth, nearby, duration);
@@ -210,10 +214,11 @@ impl Pair {
         });
     }
 
-    fn begin_frame(&mut self, collider: &Collider) {
+    fn begin_frame(&mut self, collider: &Collider, cloth: &Cloth) {
         let Some(deformation) = &collider.deformation else {
             return;
         };
+        self.padding = (DEFORMING_MARGIN * cloth.mesh().spacing() - cloth.margin()).max(0.0);
         if self.deformed || self.deformations != deformation.count {
             self.planes.expire();
             self.faces.expire();
