@@ -7,13 +7,15 @@ use super::guide::Guide;
 
 /// How far a vertex on a rail can move in a frame, in metres.
 const RAIL_SLACK: f32 = 0.008;
+/// A vertex that must keep its height lies at the bottom of a leash of this length.
+const BOWL: f32 = 0.05;
 
 /// Each vertex is held by the first thing that takes hold of it.
 #[derive(Debug)]
 pub struct Hands {
     leashes: Vec<Leash>,
-    /// Vertices that keep their target's height, and those that keep all but that.
-    floored: Vec<u32>,
+    /// With the least height of each.
+    floored: Vec<(u32, f32)>,
     railed: Vec<u32>,
     guides: Vec<Guide>,
     /// For each vertex. A free one has no finite target.
@@ -62,33 +64,31 @@ impl Hands {
 
     pub fn keep_above(&mut self, vertex: u32, height: f32) {
         if self.is_free(vertex) {
-            self.add_backstop(vertex, Vec3::Y * height, Vec3::Y);
-            self.floored.push(vertex);
+            self.pin(vertex, Vec3::ZERO, BOWL);
+            self.floored.push((vertex, height));
         }
     }
 
     pub fn guide(&mut self, guide: Guide) {
         if guide.ends.iter().all(|&end| self.is_free(end)) {
             for end in guide.ends {
-                self.add_backstop(end, Vec3::ZERO, guide.outwards);
+                (self.targets[end as usize], self.normals[end as usize]) =
+                    (Vec3::ZERO, guide.outwards);
+                self.leashes.push(Leash {
+                    vertex: end,
+                    reach: f32::INFINITY,
+                    backstop: 0.0,
+                });
             }
             self.guides.push(guide);
         }
     }
 
-    fn add_backstop(&mut self, vertex: u32, target: Vec3, normal: Vec3) {
-        (self.targets[vertex as usize], self.normals[vertex as usize]) = (target, normal);
-        self.leashes.push(Leash {
-            vertex,
-            reach: f32::INFINITY,
-            backstop: 0.0,
-        });
-    }
-
     /// Leashes and backstops are balls, which act as lines and planes by following their vertices.
     pub fn follow(&mut self, positions: &[Vec3]) {
-        for vertex in self.floored.iter().map(|&vertex| vertex as usize) {
-            self.targets[vertex] = positions[vertex].with_y(self.targets[vertex].y);
+        for &(vertex, height) in &self.floored {
+            let at = positions[vertex as usize];
+            self.targets[vertex as usize] = at.with_y(at.y.max(height + BOWL));
         }
         for vertex in self.railed.iter().map(|&vertex| vertex as usize) {
             self.targets[vertex].y = positions[vertex].y;

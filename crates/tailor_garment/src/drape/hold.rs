@@ -8,6 +8,8 @@ use crate::{Figure, GarmentMesh, meshing::sides, sets::lowest_joined};
 
 /// An upper edge reaches this far below its opening's top, as a share of the stature.
 const DEPTH: f32 = 0.12;
+/// Cloth further than this to the side, as a share of the stature, is not on a shoulder.
+const SPAN: f32 = 0.17;
 
 /// Vertices, each the lowest of those that it is sewn to.
 #[derive(Debug, Default)]
@@ -28,7 +30,9 @@ impl Holds {
         let links = edges.chain(mesh.stitches.iter().copied());
         let passes_over = |ends: &[u32; 2]| {
             let [a, b] = ends.map(at);
-            a.y.min(b.y) > 0.0 && a.z * b.z <= 0.0 && a.x.abs() < 0.17 * figure.stature
+            a.y.min(b.y) > -0.03 * figure.stature
+                && a.z * b.z <= 0.0
+                && a.x.abs() < SPAN * figure.stature
         };
         let mut shoulders = Vec::from_iter(links.clone().filter(passes_over).flatten().map(sewn));
 

@@ -191,10 +191,26 @@ impl Scene {
                 _ => hands.keep_above(vertex, at(vertex).y),
             }
         }
-        for vertex in shoulders {
+        let out = |vertex: u32| at(vertex).x - body.figure.shoulders.x;
+        // A wide neckline is drawn in until it is on the shoulders.
+        let inwards = |side: f32| {
+            let reaches = shoulders
+                .iter()
+                .map(|&it| side * out(it))
+                .filter(|&it| it >= 0.0);
+            -side * (reaches.fold(f32::MAX, f32::min) - 0.4 * body.figure.shoulder_width).max(0.0)
+        };
+        for &vertex in &shoulders {
             // Without its arm, a shoulder may not be there to rest on.
             match stage {
-                Stage::Falling => hands.pin(vertex, at(vertex), 0.0),
+                Stage::Falling => {
+                    let shift = inwards(out(vertex).signum());
+                    hands.pin(
+                        vertex,
+                        at(vertex) + Vec3::new(shift, shift.abs() / 2.5, 0.0),
+                        0.0,
+                    );
+                }
                 Stage::Hanging | Stage::Smoothing => hands.rail(vertex, at(vertex)),
                 _ => {}
             }

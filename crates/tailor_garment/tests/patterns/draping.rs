@@ -250,16 +250,17 @@ fn failed_drapes_say_so() {
         hips: 0.8,
         ..Measurements::default()
     };
-    let tight = Draft::Dress
+    let tight = Draft::Trousers
         .draft(&Mannequin::new(&small).unwrap())
         .unwrap();
+    let report = Draping::new(&tight, &BODY, 0.03)
+        .unwrap()
+        .finish()
+        .unwrap()
+        .report;
     assert!(
-        !Draping::new(&tight, &BODY, 0.03)
-            .unwrap()
-            .finish()
-            .unwrap()
-            .report
-            .is_good()
+        report.faults.iter().any(|it| it.contains("too tight")),
+        "{report:?}"
     );
 
     let mut centimetres = cone();
