@@ -1,4 +1,4 @@
-//! The presets on a ball each: silk, poplin, twill, denim, wool, jersey and leather.
+//! The presets on a ball each: silk, poplin, twill and denim above, and wool, jersey and leather below.
 
 mod common;
 
@@ -9,7 +9,7 @@ use common::{Props, Stage, props::*};
 fn main() -> AppExit {
     App::new()
         .add_plugins((
-            Stage::seen_from([0.0, 1.2, 2.3], [0.0, 0.35, 0.0]),
+            Stage::seen_from([0.0, 0.95, 1.45], [0.0, 0.42, 0.0]),
             ClothPlugin::default(),
         ))
         .add_systems(Startup, setup)
@@ -18,7 +18,11 @@ fn main() -> AppExit {
 
 fn setup(mut commands: Commands, mut props: Props) {
     for (index, (name, fabric)) in Fabric::PRESETS.into_iter().enumerate() {
-        let place = Vec3::new(index as f32 * 0.44 - 1.32, 0.4, 0.0);
+        let place = if index < 4 {
+            Vec3::new(index as f32 * 0.46 - 0.69, 0.7, -0.1)
+        } else {
+            Vec3::new(index as f32 * 0.46 - 2.3, 0.28, 0.1)
+        };
         let swatch = props.fabric(sheet(0.42, 0.42, 0.012), DYES[index % 4]);
         commands.spawn((
             Name::new(name),

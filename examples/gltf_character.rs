@@ -56,7 +56,7 @@ fn spawn(
             Cloth::default(),
             ClothProxy::Automatic,
             Fabric::WOOL,
-            Pins::top(0.1),
+            Pins::top(0.2),
         );
         commands.spawn((
             WorldAssetRoot(scene.clone()),

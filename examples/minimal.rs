@@ -20,6 +20,7 @@ fn setup(
     let red = StandardMaterial {
         double_sided: true,
         cull_mode: None,
+        perceptual_roughness: 0.9,
         ..Color::srgb(0.8, 0.2, 0.2).into()
     };
     commands.spawn((

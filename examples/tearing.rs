@@ -34,7 +34,7 @@ fn setup(mut commands: Commands, mut props: Props) {
         });
     commands.spawn((
         Cloth::default(),
-        ClothTearing::default(),
+        ClothTearing { strain: 0.25 },
         frame,
         props.fabric(panel(1.6, 1.2, 0.03), GOLD),
         Transform::from_xyz(0.0, 1.0, 0.0),
@@ -47,7 +47,7 @@ fn setup(mut commands: Commands, mut props: Props) {
 }
 
 fn swing(time: Res<Time>, mut ball: Single<&mut Transform, With<Ball>>) {
-    ball.translation = Vec3::new(-0.3, 1.0, -1.2 * time.elapsed_secs().min(3.0).cos());
+    ball.translation = Vec3::new(-0.3, 1.0, -0.8 * (0.6 * time.elapsed_secs()).min(3.0).cos());
 }
 
 fn slash(click: On<Pointer<Click>>, mut cloths: ResMut<Cloths>) -> Result {

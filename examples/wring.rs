@@ -52,7 +52,7 @@ fn wring(time: Res<Time>, mut hands: Query<(&Hand, &mut Transform)>) {
     let wound = 0.5 - 0.5 * (time.elapsed_secs() * PI / WINDING_TIME).cos();
     for (hand, mut transform) in &mut hands {
         // A twisted strip is shorter, so the hands come closer.
-        transform.translation.x = hand.side * (0.6 - 0.12 * wound.sqrt());
+        transform.translation.x = hand.side * (0.6 - 0.07 * wound);
         transform.rotation = Quat::from_rotation_x(hand.side * wound * TURNS * TAU / 2.0);
     }
 }

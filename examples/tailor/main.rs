@@ -22,7 +22,7 @@ fn main() -> AppExit {
             ..default()
         }))
         .add_plugins((
-            common::Stage::seen_from([0.55, 1.45, 2.3], [-0.2, 1.0, 0.0]),
+            common::Stage::seen_from([0.6, 1.35, 2.6], [-0.2, 0.82, 0.0]),
             ClothPlugin { paused: true },
             ClothPickingPlugin,
             ClothGizmosPlugin(ClothGizmos {

@@ -174,6 +174,12 @@ fn every_component_and_resource_survives_a_scene_file() {
         };
     }
     components!(other, put);
+    let proxy = ClothProxy::Mesh(
+        game.world()
+            .resource::<AssetServer>()
+            .load("cape.glb#Mesh0/Primitive0"),
+    );
+    saved.entity_mut(other).insert(proxy.clone());
     let mut pairs = AttachPairs::default();
     pairs.add(ClothVertex::new(holder, 1), ClothVertex::new(other, 2));
     saved.insert_resource(pairs);
@@ -201,6 +207,7 @@ fn every_component_and_resource_survives_a_scene_file() {
         };
     }
     components!(other, check);
+    assert_eq!(game.world().get(other), Some(&proxy));
     assert!(
         game.pairs()
             .contains(ClothVertex::new(holder, 1), ClothVertex::new(other, 2))

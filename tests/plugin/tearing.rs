@@ -55,7 +55,14 @@ fn a_ball_tears_through_a_taut_sheet() {
         game.update();
     }
     game.run(1.0);
-    assert!(!game.seen::<ClothTorn>().is_empty());
+    // A rim that lets the ball through is ten edges long, even when stretched to tearing.
+    assert!(
+        game.seen::<ClothTorn>()
+            .iter()
+            .map(|torn| torn.vertices.len())
+            .sum::<usize>()
+            >= 4
+    );
     assert_below(
         highest(
             game.drawn(sheet)[..441]

@@ -11,6 +11,9 @@ use crate::{ClothMesh, simd::*};
 /// wait, since a tear relieves them.
 const TEARING_TOGETHER: f32 = 0.85;
 
+/// Edges this many times past their limit do not wait, or a fast ball would squeeze through a pinhole.
+const URGENT: f32 = 1.3;
+
 /// A flat, round blade.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Blade {
@@ -85,7 +88,7 @@ impl Cloth {
         self.cut(&Vec::from_iter(
             splits
                 .iter()
-                .filter(|split| split.0 >= TEARING_TOGETHER * worst)
+                .filter(|split| split.0 >= (TEARING_TOGETHER * worst).min(URGENT * limit))
                 .map(|split| split.1),
         ));
     }
