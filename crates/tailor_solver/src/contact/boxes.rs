@@ -35,7 +35,7 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn set(&mut self, lane: usize, vector: Vec3) {
+    pub fn set(&mut self, lane: usize, vector: Vec3) {
         [self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane]] = vector.to_array();
     }
 }
@@ -47,14 +47,6 @@ pub(super) struct Boxes {
 }
 
 impl Boxes {
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> Bounds {
-        Bounds {
-            min: self.min.get(lane),
-            max: self.max.get(lane),
-        }
-    }
-
     #[inline(always)]
     pub fn set(&mut self, lane: usize, bounds: Bounds) {
         self.min.set(lane, bounds.min);

@@ -4,9 +4,11 @@ use glam::{Vec3A, Vec4};
 
 use super::{
     overlap::{Codes, Side, feature_boxes, particle},
-    patch::slot,
+    patch::{GROUPS, TRIANGLES, slot},
     search::Meeting,
-    track::{Status, Track, blocks, bounds_of},
+    status::Status,
+    table::{Table, bounds_of},
+    track::Track,
 };
 use crate::simd::*;
 
@@ -58,6 +60,7 @@ pub(super) struct Snag {
 pub(super) struct Snags {
     pub found: Vec<Snag>,
     steps: u32,
+    sides: Box<[Side; 2]>,
     codes: Codes,
 }
 
@@ -103,21 +106,20 @@ impl Snags {
         if !bounds[0].overlaps(bounds[1]) {
             return;
         }
-        let slots = [blocks(a), blocks(b)];
-        let boxes = [
-            feature_boxes(simd, &tracks[0].patch, &slots[0]),
-            feature_boxes(simd, &tracks[1].patch, &slots[1]),
-        ];
-        let [first, second] = &Side::pair(simd, tracks, &boxes, bounds);
-        self.codes.clear();
-        self.codes.add_overlaps::<S, 2, 3>(simd, first, second);
-        if numbers[0] != numbers[1] {
-            self.codes.add_overlaps::<S, 2, 3>(simd, second, first);
+        for (side, slots) in [a, b].into_iter().enumerate() {
+            let (patch, table) = (&*tracks[side].patch, Table::new([slots]));
+            self.sides[side].clear();
+            for group in TRIANGLES.start..GROUPS {
+                let boxes = feature_boxes(simd, patch, group, &table);
+                self.sides[side].expose(simd, patch, group, &boxes, bounds[1 - side]);
+            }
         }
+        self.codes
+            .find_overlaps::<S, 2, 3>(simd, tracks, &self.sides);
         for &code in self.codes.all() {
-            let point = |corner| Vec3A::from_vec4(each(slots.as_flattened())[slot(code, corner)]);
+            let particle = |corner| particle(tracks, slot(code, corner));
+            let point = |corner| Vec3A::from_vec4(points[particle(corner) as usize]);
             if let Some(at) = pierce([0, 1].map(point), [2, 3, 4].map(point)) {
-                let particle = |corner| particle(tracks, slot(code, corner));
                 self.found.push(Snag {
                     edge: [0, 1].map(particle),
                     triangle: [2, 3, 4].map(particle),

@@ -1,8 +1,9 @@
 //! The gap between a vertex and a triangle, or between two edges.
 
-use glam::Vec4;
+use fearless_simd::u32x16;
 
-use crate::{batch::Batch, closest, simd::*};
+use super::table::Table;
+use crate::{closest, simd::*};
 
 /// What a pair's four corners are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,13 +49,22 @@ pub(super) struct Gap<S: Simd> {
 
 impl<S: Simd> Corners<S> {
     #[inline(always)]
-    pub fn gather(simd: S, batch: &Batch<4>, points: &[Vec4]) -> Self {
-        Self([
-            batch.gather(simd, points, 0).xyz,
-            batch.gather(simd, points, 1).xyz,
-            batch.gather(simd, points, 2).xyz,
-            batch.gather(simd, points, 3).xyz,
-        ])
+    pub fn pick(table: &Table<S, 2>, codes: u32x16<S>, kind: Kind) -> Self {
+        // The first edge is always the first patch's, but a vertex may be from either.
+        Self(match kind {
+            Kind::VertexTriangle => [
+                table.pick(codes, 0, [0, 1]),
+                table.pick(codes, 1, [0, 1]),
+                table.pick(codes, 2, [0, 1]),
+                table.pick(codes, 3, [0, 1]),
+            ],
+            Kind::EdgeEdge => [
+                table.pick(codes, 0, [0, 0]),
+                table.pick(codes, 1, [0, 0]),
+                table.pick(codes, 2, [1, 1]),
+                table.pick(codes, 3, [1, 1]),
+            ],
+        })
     }
 
     #[inline(always)]

@@ -5,17 +5,21 @@
 //! resulting constraints are solved in every substep. What crosses anyway is left to [`untangle`].
 
 mod boxes;
+mod cone;
 mod contour;
 mod crossing;
 mod flood;
 mod gap;
 mod overlap;
 mod patch;
+mod paths;
 mod query;
 mod recovery;
 mod response;
 mod search;
 mod sides;
+mod status;
+mod table;
 mod touching;
 mod track;
 mod tree;
@@ -28,8 +32,9 @@ pub use query::{ClothContact, ClothCrossing};
 use recovery::Recovery;
 use search::Search;
 use sides::Sides;
+use status::{Settings, Status};
 use touching::{Scene, Touching};
-use track::{STIR, Settings, Status, Track};
+use track::{STIR, Track};
 use untangle::{EASING_TIME, Untangler};
 
 use crate::{
@@ -219,7 +224,9 @@ impl Contacts {
             }) || self.touching.is_failing(positions));
         if !jolted {
             self.round = 0;
-            self.tracks.iter_mut().for_each(|track| track.age += h);
+            self.tracks
+                .iter_mut()
+                .for_each(|track| track.paths.age += h);
         }
         jolted
     }

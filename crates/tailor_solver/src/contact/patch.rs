@@ -5,6 +5,7 @@ use std::{ops::Range, sync::Arc};
 use fearless_simd::u32x16;
 use glam::Vec3;
 
+use super::table::Stored;
 use crate::{Bounds, ClothMesh, batch::Batch, disjoint_sets::DisjointSets, simd::*};
 
 /// The most particles in a patch, and the most triangles.
@@ -38,8 +39,9 @@ pub(crate) struct Patch {
     pub(super) groups: [Group; GROUPS],
     /// For each group, a bit for each lane in use.
     pub(super) used: [u16; GROUPS],
-    /// With each particle's distance from the nearest edge round it as `w`.
-    pub(super) rest: [Block; 2],
+    pub(super) rest: Stored,
+    /// Each particle's distance from the nearest edge round it.
+    pub(super) clearances: [Lanes; 2],
     /// `None` if the mesh has no rest shape in space.
     pub(super) rest_bounds: Option<Bounds>,
     pub(super) area: f32,
@@ -53,14 +55,14 @@ pub(crate) struct Patch {
     pub(super) neighbours: Vec<u32>,
 }
 
-/// The slots that sixteen codes name.
+/// How many corners the features of a group have.
 #[inline(always)]
-pub(super) fn unpack<S: Simd, const N: usize>(codes: u32x16<S>) -> Batch<N> {
-    let mut corners = [codes; N];
-    for (corner, slots) in corners.iter_mut().enumerate() {
-        *slots = (codes >> (corner as u32 * SLOT_BITS)) & ((1 << SLOT_BITS) - 1);
+pub(super) fn corner_count(group: usize) -> usize {
+    match group {
+        _ if VERTICES.contains(&group) => 1,
+        _ if EDGES.contains(&group) => 2,
+        _ => 3,
     }
-    Batch::from_corners(corners)
 }
 
 /// The slot of one corner of a code.
@@ -95,6 +97,17 @@ impl Patch {
             patch.neighbours.shrink_to_fit();
         }
         patches.into_iter().map(Arc::new).collect()
+    }
+
+    /// Whether `neighbours` may have been cut short.
+    #[inline(always)]
+    pub(super) fn may_have_more_neighbours(&self) -> bool {
+        self.neighbours.len() >= LANES
+    }
+
+    #[inline(always)]
+    pub(super) fn codes<S: Simd>(&self, simd: S, group: usize) -> u32x16<S> {
+        u32x16::load_array_ref(simd, &self.groups[group].codes)
     }
 
     /// The mesh's particle in a slot.
@@ -207,7 +220,12 @@ impl<'a> Builder<'a> {
                 .map(|first| Batch::new(std::array::from_fn(|lane| [in_slot(first + lane)]))),
             groups: Default::default(),
             used: [0; GROUPS],
-            rest: Default::default(),
+            rest: Stored::from_fn(|slot| mesh.rest[in_slot(slot) as usize]),
+            clearances: [0, LANES].map(|first| {
+                Lanes(std::array::from_fn(|lane| {
+                    self.clearances[in_slot(first + lane) as usize]
+                }))
+            }),
             rest_bounds: mesh
                 .has_rest_shape()
                 .then(|| Bounds::of(particles.iter().map(|&p| mesh.rest[p as usize]))),
@@ -218,10 +236,6 @@ impl<'a> Builder<'a> {
             notched: particles.iter().any(|&p| self.notched[p as usize]),
             neighbours: Vec::new(),
         };
-        for (slot, rest) in each_mut(&mut patch.rest).iter_mut().enumerate() {
-            let particle = in_slot(slot) as usize;
-            *rest = mesh.rest[particle].extend(self.clearances[particle]);
-        }
         let claim = |taken: &mut bool| !std::mem::replace(taken, true);
         let vertices = (particles.iter().zip(0..))
             .filter(|&(&particle, _)| claim(&mut self.vertex_is_taken[particle as usize]))

@@ -2,17 +2,22 @@
 
 use std::ops::Range;
 
+use fearless_simd::u32x16;
 use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
     boxes::{Columns, ones},
     gap::{Corners, Kind},
+    overlap::particle,
+    patch::slot,
     recovery::Recovery,
     response::Constraint,
     search::{Bundle, Search},
     sides::{Sides, Verdict},
-    track::{STIR, Status, Track},
+    status::Status,
+    table::{Stored, Table},
+    track::{STIR, Track},
 };
 use crate::simd::*;
 
@@ -48,7 +53,10 @@ pub(super) struct Touching {
     former: Vec<Constraint>,
     /// The constraints that the last refresh made.
     fresh: Vec<Range<usize>>,
-    /// The normals of pairs that were forced through each other, to push them back by.
+    /// Each patch as the substep starts and ends, if the refresh has needed it.
+    shapes: Vec<[Stored; 2]>,
+    has_shape: Vec<bool>,
+    /// The normals of one meeting's pairs that were forced through each other, to push them back by.
     inverted: FxHashMap<[u32; 4], Vec3A>,
     /// Whether any constraint holds less than its thickness.
     overlaps: bool,
@@ -78,25 +86,30 @@ impl Touching {
         };
         let former = std::mem::replace(&mut self.constraints, std::mem::take(&mut self.former));
         self.constraints.clear();
-        self.inverted.clear();
-        for constraint in &former {
-            if stirred(statuses, constraint.tracks) && constraint.distance(scene.previous) < 0.0 {
-                self.inverted
-                    .insert(constraint.particles, constraint.normal);
-            }
-        }
+        self.shapes.resize(scene.tracks.len(), Default::default());
+        self.has_shape.clear();
+        self.has_shape.resize(scene.tracks.len(), false);
         let mut runs = former.chunk_by(|a, b| a.tracks == b.tracks).peekable();
-        kernel!(simd => for meeting in &search.meetings {
+        kernel!(simd => for meeting in search.meetings.iter().filter(|meeting| !meeting.bundles.is_empty()) {
+            while runs.next_if(|run| run[0].tracks < meeting.tracks).is_some() {}
+            let run = runs.next_if(|run| run[0].tracks == meeting.tracks).unwrap_or_default();
             if !stirred(statuses, meeting.tracks) {
-                while runs.next_if(|run| run[0].tracks < meeting.tracks).is_some() {}
-                let kept = runs.next_if(|run| run[0].tracks == meeting.tracks);
-                self.constraints.extend_from_slice(kept.unwrap_or_default());
+                self.constraints.extend_from_slice(run);
             } else if self.constraints.len() < MOST_CONSTRAINTS * scene.tracks.len() {
-                let first = self.constraints.len();
-                for bundle in &search.bundles[meeting.bundles.clone()] {
-                    self.measure(simd, bundle, meeting.tracks, &scene, statuses);
+                self.inverted.clear();
+                for constraint in run {
+                    if constraint.distance(scene.previous) < 0.0 {
+                        self.inverted.insert(constraint.particles, constraint.normal);
+                    }
                 }
-                self.fresh.push(first..self.constraints.len());
+                let first = self.constraints.len();
+                let motion = self.motion(simd, meeting.tracks, &scene);
+                for bundle in &search.bundles[meeting.bundles.clone()] {
+                    self.measure(simd, bundle, (meeting.tracks, &motion), &scene, statuses);
+                }
+                if self.constraints.len() > first {
+                    self.fresh.push(first..self.constraints.len());
+                }
             }
         });
         self.former = former;
@@ -105,23 +118,45 @@ impl Touching {
             .for_each(|status| status.stirred = false);
     }
 
+    /// Two patches as the substep starts and ends.
+    #[inline(always)]
+    fn motion<S: Simd>(&mut self, simd: S, numbers: [u32; 2], scene: &Scene) -> [Table<S, 2>; 2] {
+        let [a, b] = [numbers[0] as usize, numbers[1] as usize];
+        for number in [a, b] {
+            if !std::mem::replace(&mut self.has_shape[number], true) {
+                for (shape, points) in self.shapes[number]
+                    .iter_mut()
+                    .zip([scene.previous, scene.positions])
+                {
+                    *shape = Stored::of(scene.tracks[number].gather(simd, points));
+                }
+            }
+        }
+        let (a, b) = (&self.shapes[a], &self.shapes[b]);
+        [
+            Table::new([a[0].load(simd), b[0].load(simd)]),
+            Table::new([a[1].load(simd), b[1].load(simd)]),
+        ]
+    }
+
     #[inline(always)]
     fn measure<S: Simd>(
         &mut self,
         simd: S,
         bundle: &Bundle,
-        numbers: [u32; 2],
+        (numbers, motion): ([u32; 2], &[Table<S, 2>; 2]),
         scene: &Scene,
         statuses: &mut [Status],
     ) {
         let [a, b] = numbers.map(|number| &scene.tracks[number as usize]);
-        let gap = Corners::gather(simd, &bundle.corners, scene.previous).gap(bundle.kind);
+        let codes = u32x16::load_array_ref(simd, &bundle.codes);
+        let gap = Corners::pick(&motion[0], codes, bundle.kind).gap(bundle.kind);
         let distance = gap.offset.length();
         let normal = gap.offset * distance.recip();
-        let ends = Corners::gather(simd, &bundle.corners, scene.positions);
+        let ends = Corners::pick(&motion[1], codes, bundle.kind);
         let (end, mut thickness) = (
             ends.weighted(gap.weights).dot(normal),
-            bundle.thickness.load(simd),
+            Floats::load_array_ref(simd, &bundle.thickness),
         );
         let slack = STIR * (a.thickness + b.thickness);
         let near = (distance.min(end) - slack).simd_lt(thickness);
@@ -141,7 +176,9 @@ impl Touching {
         for lane in ones(near).map(|lane| lane % LANES) {
             let (thickness, mut distance) = (thickness[lane], distance[lane]);
             let mut constraint = Constraint {
-                particles: std::array::from_fn(|corner| bundle.corners.particle(corner, lane)),
+                particles: std::array::from_fn(|corner| {
+                    particle([a, b], slot(bundle.codes[lane], corner))
+                }),
                 weights: std::array::from_fn(|corner| gap.weights[corner][lane]),
                 normal: normals.get(lane).into(),
                 anchor: Vec3A::ZERO,

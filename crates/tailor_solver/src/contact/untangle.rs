@@ -9,7 +9,8 @@ use super::{
     response::Constraint,
     search::Meeting,
     sides::Sides,
-    track::{Status, Track},
+    status::Status,
+    track::Track,
 };
 use crate::island::Member;
 

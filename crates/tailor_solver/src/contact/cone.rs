@@ -1,0 +1,62 @@
+//! Bounds the normals of a patch, to tell cloth that is too smooth to touch itself.
+
+use glam::{Vec2, Vec3};
+
+use super::{
+    patch::{Patch, TRIANGLES},
+    table::{Slots, Table},
+};
+use crate::simd::*;
+
+/// Connected cloth whose normals are all within these radians of one axis is far from touching itself
+/// (Volino and Magnenat-Thalmann 1994).
+const SMOOTH: f32 = 1.15;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cone {
+    axis: Vec3,
+    /// The cosine and sine of the angle by which it could widen and still be smooth, if it is.
+    spare: Option<Vec2>,
+}
+
+impl Cone {
+    /// The cone of a patch's normals in two shapes, and its area in the first.
+    #[inline(always)]
+    pub fn measure<S: Simd>(simd: S, patch: &Patch, shapes: [Slots<S>; 2]) -> (Self, f32) {
+        let zero = Vectors::splat(simd, Vec3::ZERO);
+        let (mut normals, mut sum, mut areas) = ([zero; 4], zero, zero.x);
+        for (shape, &points) in shapes.iter().enumerate() {
+            let table = Table::new([points]);
+            for (half, group) in TRIANGLES.enumerate() {
+                let codes = patch.codes(simd, group);
+                let a = table.pick(codes, 0, [0; 2]);
+                let normal =
+                    (table.pick(codes, 1, [0; 2]) - a).cross(table.pick(codes, 2, [0; 2]) - a);
+                let length = normal.length();
+                normals[2 * shape + half] = normal * length.recip();
+                sum = sum + normals[2 * shape + half];
+                areas += if shape == 0 { length } else { zero.x };
+            }
+        }
+        let axis = Vec3::new(sum.x.reduce_sum(), sum.y.reduce_sum(), sum.z.reduce_sum());
+        let axis = axis.normalize_or(Vec3::X);
+        let mut least = Floats::splat(simd, if patch.notched { -1.0 } else { 1.0 });
+        for (index, normal) in normals.into_iter().enumerate() {
+            let used = Mask::from_bitmask(simd, patch.used[TRIANGLES.start + index % 2].into());
+            least = used.select(least.min(normal.dot(Vectors::splat(simd, axis))), least);
+        }
+        let (cosine, limit) = (least.reduce_min(), Vec2::from_angle(SMOOTH));
+        let narrowing = Vec2::new(cosine, -(1.0 - cosine * cosine).sqrt());
+        let spare = (cosine > limit.x).then_some(limit.rotate(narrowing));
+        (Self { axis, spare }, 0.5 * areas.reduce_sum())
+    }
+
+    /// Whether one smooth cone holds both.
+    #[inline(always)]
+    pub fn is_smooth_with(&self, other: &Self) -> bool {
+        match (self.spare, other.spare) {
+            (Some(a), Some(b)) => self.axis.dot(other.axis) > a.rotate(b).x,
+            _ => false,
+        }
+    }
+}
