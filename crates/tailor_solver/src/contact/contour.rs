@@ -17,6 +17,8 @@ struct Curve {
     shortening: Vec3A,
     /// How much moving along the other sheet's normals shortens it.
     lift: f32,
+    /// The same curve on the other sheet.
+    twin: u32,
     /// Along those normals or against them, and how many particles are on the wrong side.
     cut_off: Option<(f32, usize)>,
 }
@@ -48,6 +50,8 @@ pub(super) struct Contours {
     curves: Vec<Curve>,
     /// A curve, and an edge that it cuts, from behind the other sheet to before it.
     cuts: Vec<(u32, [u32; 2])>,
+    /// A curve, and a particle where it ends because the two sheets are one there.
+    pinches: Vec<(u32, u32)>,
     flood: Flood,
 }
 
@@ -60,6 +64,7 @@ impl Contours {
         let point = |particle: u32| Vec3A::from_vec4(points[particle as usize]);
         self.locals.clear();
         self.segments.clear();
+        self.pinches.clear();
         for (snag, index) in snags.iter().zip(0..) {
             let [start, end] = snag.edge.map(point);
             let (edge, pierced) = (end - start, normal(snag.triangle.map(point)));
@@ -77,6 +82,10 @@ impl Contours {
                 let rise = rise.abs().max(0.1 * edge.length()).copysign(rise);
                 local.shortening += cut - pierced * (edge.dot(cut) / rise);
                 local.normals[1] += normal(corners);
+                for &shared in face.iter().filter(|corner| snag.triangle.contains(corner)) {
+                    self.pinches
+                        .extend([(2 * index, shared), (2 * index + 1, shared)]);
+                }
                 self.segments.push(([face, snag.triangle], 2 * index));
                 self.segments.push(([snag.triangle, face], 2 * index + 1));
             }
@@ -102,6 +111,7 @@ impl Contours {
                 .enumerate()
             {
                 let curve = &mut self.curves[self.joined.find(2 * index + side as u32) as usize];
+                curve.twin = self.joined.find(2 * index + 1 - side as u32);
                 curve.shortening += shortening;
                 curve.lift += shortening.dot(local.normals[side]);
             }
@@ -111,12 +121,25 @@ impl Contours {
             self.cuts.push((self.joined.find(2 * index), edge));
         }
         self.cuts.sort_unstable();
+        for (curve, _) in &mut self.pinches {
+            *curve = self.joined.find(*curve);
+        }
+        self.pinches.sort_unstable();
         for cuts in self.cuts.chunk_by(|a, b| a.0 == b.0) {
-            let smaller = self
-                .flood
-                .smaller_side(cuts.iter().map(|cut| cut.1), members);
-            self.curves[cuts[0].0 as usize].cut_off =
-                smaller.map(|(side, size)| (if side == 0 { 1.0 } else { -1.0 }, size));
+            let curve = &mut self.curves[cuts[0].0 as usize];
+            let pinches = of_curve(&self.pinches, cuts[0].0);
+            // At a pinch, the curve runs on as its twin.
+            let onward = if pinches.is_empty() {
+                &[]
+            } else {
+                of_curve(&self.cuts, curve.twin)
+            };
+            let smaller = self.flood.smaller_side(
+                cuts.iter().chain(onward).map(|cut| cut.1),
+                pinches.iter().map(|pinch| pinch.1),
+                members,
+            );
+            curve.cut_off = smaller.map(|(side, size)| (if side == 0 { 1.0 } else { -1.0 }, size));
         }
     }
 
@@ -149,6 +172,12 @@ impl Contours {
         let lift = normals[0] * curves[0].lift + normals[1] * curves[1].lift;
         Exit::Slide((curves[0].shortening + 0.5 * lift).normalize_or(normals[0]))
     }
+}
+
+/// A curve's entries in a sorted list.
+fn of_curve<T>(list: &[(u32, T)], curve: u32) -> &[(u32, T)] {
+    let start = list.partition_point(|entry| entry.0 < curve);
+    &list[start..list.partition_point(|entry| entry.0 <= curve)]
 }
 
 /// The triangles on an edge, all in the island's particles.

@@ -4,6 +4,8 @@ use crate::island::Member;
 
 /// For each edge that a curve cuts, the most particles that it is taken to cut off.
 const AREA_PER_CUT: usize = 32;
+/// The mark of a particle that the curve itself passes through.
+const BARRED: u8 = u8::MAX;
 
 #[derive(Debug, Default)]
 pub(super) struct Flood {
@@ -18,10 +20,11 @@ pub(super) struct Flood {
 
 impl Flood {
     /// Floods outward from both ends of the `cuts`. If one side runs dry before they meet, returns
-    /// which, and how many particles it holds.
+    /// which, and how many particles it holds. Neither passes the `pinches`.
     pub fn smaller_side(
         &mut self,
         cuts: impl Iterator<Item = [u32; 2]>,
+        pinches: impl Iterator<Item = u32> + Clone,
         members: &[Member],
     ) -> Option<(usize, usize)> {
         if self.starts.is_empty() {
@@ -29,7 +32,12 @@ impl Flood {
         }
         self.cuts.clear();
         self.cuts.extend(cuts);
+        self.cuts.sort_unstable();
+        pinches
+            .clone()
+            .for_each(|pinch| self.marks[pinch as usize] = BARRED);
         let outcome = self.race();
+        pinches.for_each(|pinch| self.marks[pinch as usize] = 0);
         for particle in self.reached.iter_mut().flat_map(|side| side.drain(..)) {
             self.marks[particle as usize] = 0;
         }
@@ -65,7 +73,7 @@ impl Flood {
             *mark = side as u8 + 1;
             self.reached[side].push(particle);
         }
-        (*mark == side as u8 + 1).then_some(())
+        (*mark == side as u8 + 1 || *mark == BARRED).then_some(())
     }
 
     fn connect(&mut self, members: &[Member]) {

@@ -144,7 +144,8 @@ impl Contacts {
         let positions = each_mut(&mut particles.position);
         let is_first = self.round == 0;
         if is_first {
-            self.recovery.begin(h, positions.len());
+            self.recovery
+                .begin(self.untangler.speed() * h, positions.len());
             self.touching.recover(&mut self.recovery, previous);
             self.untangler.recover(&mut self.recovery, previous);
             self.recovery.apply(previous, positions);

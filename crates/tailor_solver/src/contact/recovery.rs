@@ -4,9 +4,6 @@ use glam::Vec4;
 
 use super::response::Constraint;
 
-/// The fastest that a particle is moved, in m/s.
-pub(super) const RECOVERY_SPEED: f32 = 0.4;
-
 /// Averages what is asked of each particle, so that many constraints move it no faster than one.
 #[derive(Debug, Default)]
 pub(super) struct Recovery {
@@ -17,9 +14,10 @@ pub(super) struct Recovery {
 }
 
 impl Recovery {
-    pub fn begin(&mut self, h: f32, particles: usize) {
+    /// Starts a substep in which no particle is to move more than `furthest`.
+    pub fn begin(&mut self, furthest: f32, particles: usize) {
         self.sums.resize(particles, Vec4::ZERO);
-        self.furthest = RECOVERY_SPEED * h;
+        self.furthest = furthest;
     }
 
     /// Asks for a step toward the constraint's thickness.

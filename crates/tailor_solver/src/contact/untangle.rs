@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3A, Vec4};
 use super::{
     contour::{Contours, Exit},
     crossing::Snags,
-    recovery::{RECOVERY_SPEED, Recovery},
+    recovery::Recovery,
     response::Constraint,
     search::Meeting,
     sides::Sides,
@@ -19,6 +19,11 @@ use crate::island::Member;
 const PATIENCE: f32 = 2.0;
 /// After this many seconds without progress, another way out is tried.
 const ATTEMPT_TIME: f32 = 0.25;
+/// Crossed cloth is moved by this many edge lengths a second. Any slower, and folds slip back
+/// between steps.
+const PACE: f32 = 24.0;
+/// The least and the most that this comes to, in m/s. Mere overlaps are eased at the least.
+const SPEED: [f32; 2] = [0.4, 1.2];
 /// Overlaps are eased for this many seconds after a crossing or a fresh start.
 pub(super) const EASING_TIME: f32 = 0.25;
 
@@ -32,9 +37,16 @@ pub(super) struct Untangler {
     /// The fewest crossings so far, and the seconds since there were fewer than ever.
     fewest: usize,
     stalled: f32,
+    /// The shortest usual edge length in a crossing, or zero if there is none.
+    spacing: f32,
 }
 
 impl Untangler {
+    /// How fast cloth may be moved out of overlaps and crossings, in m/s.
+    pub fn speed(&self) -> f32 {
+        (PACE * self.spacing).clamp(SPEED[0], SPEED[1])
+    }
+
     /// Finds the crossings, and plans how to move them through a step of `duration`.
     pub fn plan(
         &mut self,
@@ -55,6 +67,9 @@ impl Untangler {
         unsettle(statuses, &self.snags);
         self.snags.find(meetings, (tracks, statuses), points);
         unsettle(statuses, &self.snags);
+        let crossed = self.snags.found.iter().flat_map(|snag| snag.tracks);
+        let spacings = crossed.map(|track| tracks[track as usize].patch.spacing);
+        self.spacing = spacings.reduce(f32::min).unwrap_or(0.0);
         self.pulls.clear();
         sides.escapes.clear();
         if self.snags.found.is_empty() {
@@ -98,7 +113,7 @@ impl Untangler {
                     friction: 0.0,
                     tracks: snag.tracks,
                 };
-                let goal = pull.distance(points) + effort * RECOVERY_SPEED * duration;
+                let goal = pull.distance(points) + effort * self.speed() * duration;
                 pull.thickness = goal.min(furthest);
                 self.pulls.push(pull);
             }

@@ -288,7 +288,6 @@ fn a_higher_layer_ends_outside_a_tube_however_that_is_wound() {
 }
 
 #[test]
-#[ignore = "a pile with thousands of crossings sheds most at once, but can keep a few for many seconds"]
 fn a_crumpled_tangle_comes_undone() {
     let (mut solver, id) = dropped_sheet(false);
     run(&mut solver, 0.8);
