@@ -17,9 +17,17 @@ pub fn scenes() -> Vec<(&'static str, Scene)> {
         cloths,
         ..Scene::default()
     };
+    let [small, large] = [32, 64].map(|side| scene(vec![hanging_sheet(side, rng)]));
     vec![
-        ("hang_small", scene(vec![hanging_sheet(32, rng)])),
-        ("hang_large", scene(vec![hanging_sheet(64, rng)])),
+        ("hang_small", small),
+        ("hang_large", large.clone()),
+        (
+            "hang_self",
+            Scene {
+                self_collision: true,
+                ..large
+            },
+        ),
         (
             "drape",
             scene(vec![sheet_over(Collider::Sphere { centre, radius }, rng)]),
@@ -28,7 +36,7 @@ pub fn scenes() -> Vec<(&'static str, Scene)> {
             "pile",
             Scene {
                 self_collision: true,
-                ..scene(vec![falling_scarf(rng)])
+                ..scene(vec![falling_scarf([32, 100], rng)])
             },
         ),
         (
@@ -43,7 +51,7 @@ pub fn scenes() -> Vec<(&'static str, Scene)> {
 }
 
 /// A level square metre that swings down from two corners.
-fn hanging_sheet(side: u32, rng: &mut Rng) -> Cloth {
+pub fn hanging_sheet(side: u32, rng: &mut Rng) -> Cloth {
     grid(
         [side, side],
         |at| Vec3::new(at.x, 2.0, at.y),
@@ -61,14 +69,14 @@ fn sheet_over(ball: Collider, rng: &mut Rng) -> Cloth {
 }
 
 /// A strip dropped on its end. Its ripple makes it fold instead of balancing.
-fn falling_scarf(rng: &mut Rng) -> Cloth {
+pub fn falling_scarf(size: [u32; 2], rng: &mut Rng) -> Cloth {
     let place = |at: Vec2| {
         let ripple = 0.015 * (TAU * (3.0 * at.y + 0.25 * at.x)).sin();
         Vec3::new(0.5 * at.x, 0.3 + 1.6 * at.y, ripple)
     };
     Cloth {
         colliders: vec![FLOOR],
-        ..grid([32, 100], place, |_| false, rng)
+        ..grid(size, place, |_| false, rng)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod boulder;
 mod builtin;
+mod contacts;
 mod rapier;
 mod run;
 mod scene;
@@ -16,6 +17,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
+use tailor_solver::Quality;
 
 use crate::{
     run::{Run, run},
@@ -31,6 +33,9 @@ struct Options {
     /// Write every vertex after frames 10, 20, ... as little-endian f32 x y z
     #[arg(long, value_name = "FILE", requires = "scene")]
     positions: Option<PathBuf>,
+    /// Time self-collision alone, at 4,000 and at 40,000 vertices
+    #[arg(long, conflicts_with_all = ["scene", "solver", "threads"])]
+    contacts: bool,
     /// The solver to time
     #[arg(long, value_enum, default_value_t = Solver::Tailor)]
     solver: Solver,
@@ -51,6 +56,7 @@ fn main() -> Result<()> {
     let options = Options::parse();
     match &options.scene {
         Some(path) => run_file(path, &options),
+        None if options.contacts => contacts::compare(),
         None => run_builtin(&options),
     }
 }
@@ -58,7 +64,7 @@ fn main() -> Result<()> {
 fn simulate(scene: &Scene, options: &Options) -> Result<Run> {
     let threads = options.threads.get();
     match options.solver {
-        Solver::Tailor => run(scene, || tailor::new(scene, threads)),
+        Solver::Tailor => run(scene, || tailor::new(scene, threads, Quality::default())),
         Solver::Rapier => run(scene, || rapier::new(scene, threads, options.rapier)),
     }
 }

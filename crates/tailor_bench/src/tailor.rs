@@ -1,11 +1,11 @@
-//! Our solver, at its default quality.
+//! Our solver.
 
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use tailor_solver::{
     Cloth, ClothId, ClothMesh, ClothOptions, Collider, ColliderId, ColliderMesh, Environment,
-    Fabric, Pose, Shape, Solver,
+    Fabric, Pose, Quality, Shape, Solver,
 };
 
 use crate::{
@@ -31,12 +31,12 @@ struct World {
     vertices: Vec<Vec3>,
 }
 
-pub fn new(scene: &Scene, threads: usize) -> Result<impl Simulator> {
+pub fn new(scene: &Scene, threads: usize, quality: Quality) -> Result<impl Simulator> {
     Ok(Worlds {
         worlds: scene
             .cloths
             .iter()
-            .map(|cloth| World::new(scene, cloth))
+            .map(|cloth| World::new(scene, cloth, quality))
             .collect::<Result<_>>()?,
         pool: (threads > 1)
             .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
@@ -73,7 +73,7 @@ impl Simulator for Worlds {
 }
 
 impl World {
-    fn new(scene: &Scene, source: &scene::Cloth) -> Result<Self> {
+    fn new(scene: &Scene, source: &scene::Cloth, quality: Quality) -> Result<Self> {
         let mut cloth = Cloth::new(
             ClothMesh::new(&source.vertices, &source.triangles)?.into(),
             Pose::IDENTITY,
@@ -88,6 +88,7 @@ impl World {
                 .with_stretch(f32::INFINITY)
         })?;
         cloth.set_options(ClothOptions {
+            quality,
             margin: scene.thickness,
             self_collision: scene.self_collision,
             ..ClothOptions::default()
