@@ -14,7 +14,7 @@ use super::{
     status::{Settings, Status},
     table::{Slots, Stored, Table, bounds_of, differ},
 };
-use crate::{Bounds, simd::*};
+use crate::{Bounds, batch::Batch, simd::*};
 
 /// The least and the most thickness, as shares of the edge length. Any more, and neighbours touch.
 const THICKNESS: [f32; 2] = [0.02, 0.35];
@@ -31,6 +31,8 @@ const CRUSHED: f32 = 0.1;
 
 #[derive(Debug)]
 pub(super) struct Track {
+    /// A copy of the patch's, which saves a cache miss.
+    slots: [Batch<1>; 2],
     pub paths: Paths,
     /// The start and the end of the substep that its contacts were last measured for.
     measured: Stored,
@@ -53,7 +55,8 @@ pub(super) struct Track {
     /// Whether any of its particles has a stitch.
     pub sewn: bool,
     has_features: bool,
-    pub features: [Moving<Boxes>; GROUPS],
+    /// Kept apart, so that what every substep reads lies close together.
+    pub features: Box<[Moving<Boxes>; GROUPS]>,
 }
 
 impl Track {
@@ -67,6 +70,7 @@ impl Track {
         let thickness = settings.margin.clamp(least, most);
         let particles: [u32; SLOTS] = std::array::from_fn(|slot| first + patch.particle(slot));
         Self {
+            slots: patch.slots,
             paths: Paths::new((LEEWAY * patch.spacing).min(thickness + WIDEST_LEEWAY)),
             measured: Default::default(),
             seen: Default::default(),
@@ -128,7 +132,7 @@ impl Track {
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, particles: &[Vec4]) -> Slots<S> {
         let own = &particles[self.first as usize..];
-        let [low, high] = &self.patch.slots;
+        let [low, high] = &self.slots;
         [low.gather(simd, own, 0).xyz, high.gather(simd, own, 0).xyz]
     }
 
