@@ -1,7 +1,8 @@
-//! Times self-collision alone, as the difference that it makes to a frame, at two resolutions.
+//! Times self-collision alone, as the difference that it makes to a frame, as the vertices grow tenfold.
 
 use anyhow::Result;
 use fastrand::Rng;
+use glam::Vec3;
 use tailor_solver::Quality;
 
 use crate::{
@@ -22,20 +23,34 @@ pub fn compare() -> Result<()> {
     let hangs = [64, 202].map(|side| hanging_sheet(side, rng));
     let piles = [[36, 112], [114, 354]].map(|size| falling_scarf(size, rng));
     println!("At {SUBSTEPS} substeps, in ms/frame:");
-    println!("scene  vertices   without      with  difference  growth");
-    for (name, cloths) in [("hang", hangs), ("pile", piles)] {
-        let mut coarse = None;
-        for cloth in cloths {
+    println!("scene        vertices   without      with  difference  growth");
+    for (name, [base, finer]) in [("hang", hangs), ("pile", piles)] {
+        let (copies, mut first) = (ten_in_a_row(&base), None);
+        for (variant, cloth) in [("", base), ("copies", copies), ("finer", finer)] {
             let (without, with) = (frame_ms(&cloth, false)?, frame_ms(&cloth, true)?);
             let difference = with - without;
-            let growth = difference / *coarse.get_or_insert(difference);
+            let growth = difference / *first.get_or_insert(difference);
             println!(
-                "{name:<5} {:>9} {without:>9.3} {with:>9.3} {difference:>11.3} {growth:>7.1}",
+                "{name} {variant:<6} {:>9} {without:>9.3} {with:>9.3} {difference:>11.3} {growth:>7.1}",
                 cloth.vertices.len()
             );
         }
     }
     Ok(())
+}
+
+/// One mesh with ten times the vertices, each of which does the same as before.
+fn ten_in_a_row(cloth: &Cloth) -> Cloth {
+    let mut row = cloth.clone();
+    for place in 1..10 {
+        let (first, shift) = (row.vertices.len() as u32, Vec3::X * 1.5 * place as f32);
+        let renumber = |corners: &[u32; 3]| corners.map(|corner| first + corner);
+        row.vertices
+            .extend(cloth.vertices.iter().map(|vertex| vertex + shift));
+        row.triangles.extend(cloth.triangles.iter().map(renumber));
+        row.pins.extend(cloth.pins.iter().map(|pin| first + pin));
+    }
+    row
 }
 
 fn frame_ms(cloth: &Cloth, self_collision: bool) -> Result<f64> {
