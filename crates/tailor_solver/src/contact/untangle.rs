@@ -21,9 +21,9 @@ const PATIENCE: f32 = 2.0;
 const ATTEMPT_TIME: f32 = 0.25;
 /// Crossed cloth is moved by this many edge lengths a second. Any slower, and folds slip back
 /// between steps.
-const PACE: f32 = 24.0;
+const PACE: f32 = 20.0;
 /// The least and the most that this comes to, in m/s. Mere overlaps are eased at the least.
-const SPEED: [f32; 2] = [0.4, 1.2];
+const SPEED: [f32; 2] = [0.4, 1.0];
 /// Overlaps are eased for this many seconds after a crossing or a fresh start.
 pub(super) const EASING_TIME: f32 = 0.25;
 
