@@ -18,6 +18,7 @@ mod nearby;
 mod plane;
 mod response;
 mod shape;
+mod snags;
 mod sweep;
 
 use glam::{DVec3, Mat3, Vec3, Vec4};

@@ -10,6 +10,7 @@ use super::{
     demand::Demand,
     faces::{FaceContacts, Patches},
     mesh::{ParticlePlanes, Scratch},
+    snags::Snags,
     sweep::{Encounter, Sweep},
 };
 use crate::{Cloth, ClothMesh, ColliderId, Environment, simd::Block, solver::Colliders};
@@ -33,6 +34,7 @@ pub(super) struct Pair {
     pub padding: f32,
     pub planes: ParticlePlanes,
     pub faces: FaceContacts,
+    snags: Snags,
 }
 
 #[derive(Debug, Default)]
@@ -81,6 +83,7 @@ impl NearbyColliders {
                 self.pairs.insert(index, pair);
             }
             self.pairs[index].begin_frame(&colliders[id], cloth);
+            self.pairs[index].let_go(&colliders[id], cloth, duration, &mut self.scratch);
         }
         let nearby = self.ids.iter().map(|&id| &colliders[id]);
         self.demand.update(cloth, nearby, duration);
@@ -183,7 +186,7 @@ impl NearbyColliders {
             pair.faces.travel(travel);
             pair.faces.solve(
                 collider,
-                &self.patches,
+                (&self.patches, &pair.snags),
                 encounter,
                 scratch,
                 previous,
@@ -195,6 +198,20 @@ impl NearbyColliders {
 }
 
 impl Pair {
+    /// Frees the cloth where a deforming mesh has caught it.
+    fn let_go(&mut self, collider: &Collider, cloth: &Cloth, duration: f32, scratch: &mut Scratch) {
+        let (Some(surface), Some(_)) = (collider.surface(), &collider.deformation) else {
+            return;
+        };
+        let placed = (&surface, &Sweep::new(cloth.origin(), [collider.start; 2]));
+        if self
+            .snags
+            .update(cloth, placed, duration, &mut self.planes, scratch)
+        {
+            self.faces.expire();
+        }
+    }
+
     fn restart(
         &mut self,
         id: ColliderId,
@@ -203,6 +220,7 @@ impl Pair {
         patches: &mut Patches,
     ) {
         (self.id, self.restarts) = (id, collider.restarts);
+        self.snags.restart();
         let is_mesh = collider.surface().is_some();
         self.planes
             .restart(usize::from(is_mesh) * cloth.mesh().block_count());

@@ -1,5 +1,6 @@
 //! The solver against physics and known values.
 
+mod snags;
 mod solids;
 mod support;
 

@@ -13,7 +13,7 @@ pub(super) use patches::Patches;
 use search::Search;
 
 use super::{
-    Collider, boxes::Stored, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED,
+    Collider, boxes::Stored, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED, snags::Snags,
     sweep::Encounter,
 };
 use crate::simd::*;
@@ -135,7 +135,7 @@ impl FaceContacts {
     pub fn solve(
         &mut self,
         collider: &Collider,
-        patches: &Patches,
+        (patches, snags): (&Patches, &Snags),
         encounter: &Encounter,
         scratch: &mut Scratch,
         previous: &mut [Block],
@@ -154,6 +154,9 @@ impl FaceContacts {
                     let search =
                         Search::new(collider, patches, index, encounter, [previous, positions]);
                     alarm.expiry = search.run(watch, scratch);
+                    watch
+                        .contacts
+                        .retain(|contact| !snags.frees(contact.corners));
                     left = watch.allowance - watch.stray(patch, &to_local, encounter, positions);
                 }
                 // The patch and a course that moves may part in opposite directions.

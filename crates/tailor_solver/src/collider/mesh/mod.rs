@@ -29,6 +29,9 @@ use crate::{
 ///
 /// A piece that is closed is solid, however it is wound: cloth inside it is eased out. Any other
 /// piece is a shell with two sides, and cloth stays on the side where it is. Pieces may overlap.
+///
+/// Where a deforming mesh passes through itself and catches cloth, as a hand does that swings
+/// through a hip, that cloth stops colliding with it for a moment and slips off.
 #[derive(Debug)]
 pub struct ColliderMesh {
     /// Of the caller's vertices, in the order of the tree's leaves. Solids are wound outward.

@@ -91,14 +91,19 @@ impl Fences {
         let old: [_; PLANES] = std::array::from_fn(|slot| self.plane(slot, lane));
         let is_near = point.distance(expected) < 4.0 * watched;
         let old = &old[..usize::from(self.counts[lane]) * usize::from(is_near)];
+        self.set(lane, surface.survey(probe, old, encounter, scratch));
+        self.origin.set(lane, point - velocity * encounter.time);
+        self.velocity.set(lane, velocity);
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, fence: Fence) {
         let Fence {
             planes,
             count,
             allowance,
             expiry,
-        } = surface.survey(probe, old, encounter, scratch);
-        self.origin.set(lane, point - velocity * encounter.time);
-        self.velocity.set(lane, velocity);
+        } = fence;
         (self.allowance.0[lane], self.expiry.0[lane]) = (allowance, expiry);
         for slot in 0..count.max(self.counts[lane].into()) {
             let (plane, stored) = (
@@ -134,6 +139,22 @@ impl ParticlePlanes {
                 *velocity = Stored::splat(0.0);
             }
         });
+    }
+
+    /// Drops a particle's planes. If it `is_loose` it gets no others in this frame, and if not it is
+    /// looked for as if it could be anywhere.
+    pub fn forget(&mut self, particle: usize, is_loose: bool) {
+        let (fences, lane) = (&mut self.0[particle / LANES], particle % LANES);
+        let (origin, allowance) = if is_loose { (0.0, FAR) } else { (FAR, 0.0) };
+        fences.set(
+            lane,
+            Fence {
+                allowance,
+                expiry: FAR,
+                ..Fence::default()
+            },
+        );
+        fences.origin.set(lane, Vec3::splat(origin));
     }
 
     /// The planes of a particle that is at `point` as the frame ends.
