@@ -7,10 +7,10 @@ pub(crate) const NOMINAL_STEP: f32 = 1.0 / 60.0;
 /// At medium quality, the mean strain allowed.
 const MEAN_STRAIN: f32 = 0.007;
 /// At medium quality, the strain that at most `OUTLIERS` of the edges may be over.
-const HIGH_STRAIN: f32 = 0.042;
+const HIGH_STRAIN: f32 = 0.046;
 const OUTLIERS: f32 = 0.01;
 /// Substeps go down only with this much to spare, so that they settle on one count.
-const RELAXED: f32 = 0.9;
+const RELAXED: f32 = 0.94;
 /// The share of its substeps that a relaxed cloth drops in a second.
 const DECAY: f32 = 3.0;
 const FEWEST: f32 = 4.0;

@@ -12,7 +12,7 @@ use crate::{ClothMesh, simd::*};
 const TEARING_TOGETHER: f32 = 0.85;
 
 /// Edges this many times past their limit do not wait, or a fast ball would squeeze through a pinhole.
-const URGENT: f32 = 1.3;
+const URGENT: f32 = 1.7;
 
 /// A flat, round blade.
 #[derive(Clone, Copy, Debug, PartialEq)]

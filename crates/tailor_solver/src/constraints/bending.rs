@@ -19,7 +19,10 @@ const USUAL_HINGES: u32 = 12;
 /// rigidity. Fabrics are measured on such strips.
 const STRIP_FACTOR: f32 = 9.0 / 8.0;
 /// The share of hinges that keep their full rigidity. Slivers would ask for any number of substeps.
-const UNCAPPED: f32 = 0.9;
+const UNCAPPED: f32 = 0.8;
+
+/// The batches that go through each stage of the kernel together.
+const STAGED: usize = 8;
 
 /// A triangle as one half of a hinge.
 #[derive(Clone, Copy, Debug)]
@@ -197,30 +200,40 @@ impl Hinges {
         accelerations: &mut [Vec4],
     ) {
         let per_limit = hold.duration.powi(-2);
-        let batches = self.batches.batches.iter().zip(&self.values);
+
         match model {
-            BendingModel::Isometric => {
-                kernel!(simd => for (batch, [warp, weft, limit, sine, cosine, _]) in batches {
-                    let points = [
-                        batch.gather(simd, positions, 0),
-                        batch.gather(simd, positions, 1),
-                        batch.gather(simd, positions, 2),
-                        batch.gather(simd, positions, 3),
-                    ];
-                    let (angle, gradients) = fold(&points, sine.load(simd), cosine.load(simd));
-                    let mut weight = Floats::splat(simd, TINY);
-                    for corner in 0..4 {
-                        weight = gradients[corner].length_squared().mul_add(points[corner].w, weight);
+            BendingModel::Isometric => kernel!(simd => {
+                // One batch's work is too long for the CPU to overlap with the next, and its square
+                // roots would be waited for. Each stage in turn over a few batches avoids that.
+                let zero = Points { xyz: Vectors::splat(simd, Vec3::ZERO), w: Floats::splat(simd, 0.0) };
+                let mut staged = [[zero; 4]; STAGED];
+                for (batches, values) in self.batches.batches.chunks(STAGED).zip(self.values.chunks(STAGED)) {
+                    for (points, batch) in staged.iter_mut().zip(batches) {
+                        for (corner, point) in points.iter_mut().enumerate() {
+                            *point = batch.gather(simd, positions, corner);
+                        }
                     }
-                    let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
-                let moment = -angle * stiffness.min(limit.load(simd) * per_limit / weight);
-                    for corner in 0..4 {
-                        batch.accumulate(accelerations, corner, gradients[corner] * (moment * points[corner].w));
+                    for (points, [warp, weft, limit, sine, cosine, _]) in staged.iter_mut().zip(values) {
+                        let (angle, gradients) = fold(points, sine.load(simd), cosine.load(simd));
+                        let mut weight = Floats::splat(simd, TINY);
+                        for (point, gradient) in points.iter().zip(gradients) {
+                            weight = gradient.length_squared().mul_add(point.w, weight);
+                        }
+                        let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
+                        let moment = -angle * stiffness.min(limit.load(simd) * per_limit / weight);
+                        for (point, gradient) in points.iter_mut().zip(gradients) {
+                            point.xyz = gradient * (moment * point.w);
+                        }
                     }
-                })
-            }
+                    for (pushes, batch) in staged.iter().zip(batches) {
+                        for (corner, push) in pushes.iter().enumerate() {
+                            batch.accumulate(accelerations, corner, push.xyz);
+                        }
+                    }
+                }
+            }),
             BendingModel::Fast => {
-                kernel!(simd => for (batch, [warp, weft, limit, _, _, span]) in batches {
+                kernel!(simd => for (batch, [warp, weft, limit, _, _, span]) in self.batches.batches.iter().zip(&self.values) {
                     let (left, right) = (batch.gather(simd, positions, 2), batch.gather(simd, positions, 3));
                     let (delta, span) = (right.xyz - left.xyz, span.load(simd));
                     // A fold of θ shortens the link by span · θ²/8. Moments agree with a plate's at θ = 1.

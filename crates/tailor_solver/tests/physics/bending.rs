@@ -197,3 +197,43 @@ fn a_crease_folds_a_flat_panel_to_its_angle() {
     );
     assert!(points[5].y > points[7].y);
 }
+
+#[test]
+fn an_uneven_mesh_keeps_its_rigidity() {
+    let fabric = Fabric {
+        density: 0.2,
+        ..Fabric::POPLIN.with_bending(0.2 * 9.81 * 0.1f32.powi(3))
+    };
+    let step = 0.2 / 20.5;
+    let even = woven(5, 22, Vec2::new(4.6, 21.0) * step, 0.0, |flat| {
+        Vec3::new(flat.x, 0.0, flat.y - step / 2.0)
+    });
+    let mut points = positions(&Cloth::new(even.clone(), Pose::IDENTITY));
+    for vertex in (10..105).filter(|vertex| (1..4).contains(&(vertex % 5))) {
+        points[vertex] += Vec3::new(
+            (vertex as f32 * 12.99).sin(),
+            0.0,
+            (vertex as f32 * 78.23).sin(),
+        ) * 0.2
+            * step;
+    }
+    let strip = Cloth::new(
+        ClothMesh::new(&points, even.drawn_triangles())
+            .unwrap()
+            .into(),
+        Pose::IDENTITY,
+    );
+    let strip = with_options(made_of(pinned(strip, 0..10), fabric), |options| {
+        options.quality = Quality::Substeps(400)
+    });
+    let (mut solver, id) = world(
+        Environment {
+            air_density: 12.0,
+            ..Environment::EARTH
+        },
+        strip,
+    );
+    run(&mut solver, 1.5);
+    let tip = solver[id].position(107).unwrap();
+    assert_near((-tip.y).atan2(tip.z).to_degrees(), 41.49, 3.0);
+}
