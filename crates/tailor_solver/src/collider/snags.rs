@@ -23,6 +23,10 @@ const TIGHT_TIME: f32 = 0.3;
 /// the body shows through for longer.
 const RINGS: u8 = 2;
 const LOOSE_TIME: f32 = 0.13;
+/// Each edge is checked against open pieces once in this many frames.
+const TURNS: usize = 4;
+/// A stray particle is let go of for this many seconds, which its edges need to draw it back.
+const STRAY_TIME: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Particle {
@@ -44,6 +48,7 @@ pub(super) struct Snags {
     usual: Vec<f32>,
     particles: Vec<Particle>,
     any_loose: bool,
+    turn: usize,
 }
 
 impl Snags {
@@ -74,6 +79,9 @@ impl Snags {
             self.widen(cloth.mesh().edges());
         }
         let was_loose = std::mem::take(&mut self.any_loose);
+        if placed.0.has_shells() {
+            self.free_strays(cloth, placed, duration, scratch);
+        }
         for (index, particle) in self.particles.iter_mut().enumerate() {
             let is_stretched = std::mem::take(&mut particle.is_stretched);
             if !was_loose {
@@ -133,6 +141,37 @@ impl Snags {
             }
         }
         found
+    }
+
+    /// An open piece has no inside to be eased out of, so a particle that is pinched through one would
+    /// stay there. It gives itself away by being parted from most of its neighbours.
+    fn free_strays(
+        &mut self,
+        cloth: &Cloth,
+        (surface, sweep): (&Surface, &Sweep),
+        duration: f32,
+        scratch: &mut Scratch,
+    ) {
+        let (edges, points) = (cloth.mesh().edges(), cloth.points());
+        let local = |end: u32| sweep.inverse * (points[end as usize].truncate() - sweep.center);
+        let mut is_parted = |&[a, b]: &[u32; 2]| surface.shells_part(local(a), local(b), scratch);
+        self.turn = (self.turn + 1) % TURNS;
+        for edge in edges.iter().skip(self.turn).step_by(TURNS) {
+            if !is_parted(edge) {
+                continue;
+            }
+            for end in edge.iter().filter(|&&end| points[end as usize].w > 0.0) {
+                let own = edges.iter().filter(|other| other.contains(end));
+                if own
+                    .map(|other| if is_parted(other) { 1 } else { -1 })
+                    .sum::<i32>()
+                    > 0
+                {
+                    let loose = &mut self.particles[*end as usize].loose;
+                    *loose = loose.max(duration + STRAY_TIME);
+                }
+            }
+        }
     }
 
     /// Hands nearness on from the snags to the rings round them.

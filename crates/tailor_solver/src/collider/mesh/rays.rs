@@ -96,6 +96,21 @@ impl Surface<'_> {
         scratch.hits.first().map(|hit| hit.distance / length)
     }
 
+    /// Whether the ends of a segment are on different sides of the open pieces, as the frame begins.
+    pub fn shells_part(&self, from: Vec3, to: Vec3, scratch: &mut Scratch) -> bool {
+        self.first_crossing(from, to, scratch).is_some()
+            && scratch.hits.iter().filter(|hit| hit.leaves == 0).count() % 2 == 1
+    }
+
+    pub fn has_shells(&self) -> bool {
+        self.mesh
+            .solid
+            .iter()
+            .map(|bits| bits.count_ones() as usize)
+            .sum::<usize>()
+            < self.mesh.triangles.len()
+    }
+
     /// Where a ray from `point` comes out of the surface that is `expected` along it, give or take
     /// `leeway`. Failing that, where it leaves the solids, if that is sooner.
     pub(super) fn way_back(
