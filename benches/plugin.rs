@@ -1,12 +1,13 @@
-//! What the whole plugin costs in a headless app, on one thread: against the bare solver on a crowd of
+//! What the whole plugin costs in a headless app: against the bare solver on a crowd of
 //! capes, and for sleeping cloth against one that is awake.
+//!
+//! The bare solver uses one thread, so hold the process to one core, as with `taskset -c 0`.
 
 #[path = "../tests/plugin/support.rs"]
 mod support;
 
 use std::{f32::consts::TAU, hint::black_box, sync::Arc, time::Instant};
 
-use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use support::*;
 use tailor_solver as solver;
 
@@ -21,7 +22,6 @@ const LIMBS: [[f32; 4]; 3] = [
 ];
 
 fn main() {
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(0).build());
     let [bare, plugin, asleep, awake] = [bare_capes, plugin_capes, sleeping_banners, waking_sheet]
         .map(|run| (0..RUNS).map(|_| run()).fold(f64::INFINITY, f64::min));
     println!(
