@@ -84,15 +84,25 @@ pub(crate) fn inherited(blocks: &[Block], parents: &[u32]) -> Vec<Block> {
     copies
 }
 
-/// The lanes in which a mask is set.
-#[inline(always)]
-pub(crate) fn set_lanes<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
-    let mut bits = mask.to_bitmask();
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
+/// The lanes that are set in a bit mask, lowest first.
+pub(crate) struct Bits(pub u32);
+
+impl Bits {
+    #[inline(always)]
+    pub fn of<S: Simd>(mask: Mask<S>) -> Self {
+        Self(mask.to_bitmask() as u32)
+    }
+}
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = self.0.trailing_zeros() as usize;
+        self.0 &= self.0.wrapping_sub(1);
+        (lane < LANES).then_some(lane)
+    }
 }
 
 /// Sixteen particles in registers. For positions and velocities, `w` is the inverse mass.

@@ -38,7 +38,7 @@ impl Cloth {
             let scale = first.dot(p).recip();
             let (u, v, t) = (offset.dot(p) * scale, direction.dot(q) * scale, second.dot(q) * scale);
             let hits = u.simd_ge(-1e-4) & v.simd_ge(-1e-4) & (u + v).simd_le(1.0001) & t.simd_ge(0.0) & t.simd_lt(distance);
-            for lane in set_lanes(hits) {
+            for lane in Bits::of(hits) {
                 if t[lane] < distance {
                     (distance, face) = (t[lane], Some(self.mesh.faces.source(index, lane)));
                 }

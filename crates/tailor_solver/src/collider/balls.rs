@@ -2,11 +2,7 @@
 
 use glam::Vec3;
 
-use super::{
-    Shape,
-    boxes::{Bits, Stored},
-    sweep::Encounter,
-};
+use super::{Shape, boxes::Stored, sweep::Encounter};
 use crate::simd::*;
 
 /// For each block, a ball that holds its particles all through one substep.

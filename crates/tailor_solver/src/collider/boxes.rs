@@ -106,24 +106,3 @@ impl<S: Simd> Boxes<S> {
             .length_squared()
     }
 }
-
-/// The lanes that are set in a bit mask, lowest first.
-pub(super) struct Bits(pub u32);
-
-impl Bits {
-    #[inline(always)]
-    pub fn of<S: Simd>(mask: Mask<S>) -> Self {
-        Self(mask.to_bitmask() as u32)
-    }
-}
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let lane = self.0.trailing_zeros() as usize;
-        self.0 &= self.0.wrapping_sub(1);
-        (lane < LANES).then_some(lane)
-    }
-}

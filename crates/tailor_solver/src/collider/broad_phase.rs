@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::boxes::{Bits, FAR, StoredBoxes};
+use super::boxes::{FAR, StoredBoxes};
 use crate::{Bounds, ColliderId, simd::*, solver::Colliders};
 
 /// The boxes in the world that the colliders sweep in one frame.

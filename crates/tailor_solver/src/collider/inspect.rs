@@ -2,11 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{
-    boxes::{Bits, Stored},
-    mesh::Scratch,
-    sweep::Sweep,
-};
+use super::{boxes::Stored, mesh::Scratch, sweep::Sweep};
 use crate::{ClothId, ColliderId, island::Member, simd::*, solver::Colliders};
 
 /// Cloth within this many margins of a surface is shown as touching it.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::{pieces::Pieces, tree::Tree};
-use crate::{collider::boxes::Bits, mesh::topology::apex, simd::*};
+use crate::{mesh::topology::apex, simd::*};
 
 /// Edges that bend by less than this, in radians, are flat.
 const FLAT: f32 = 0.01;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     collider::{
-        boxes::{Bits, FAR, Stored},
+        boxes::{FAR, Stored},
         plane::Plane,
         response::{Touch, respond},
         sweep::Encounter,

@@ -4,10 +4,7 @@ use glam::{Mat3, Vec3};
 
 use super::{Scratch, Surface, tree::Visit};
 use crate::{
-    collider::{
-        boxes::{Bits, FAR},
-        plane::Plane,
-    },
+    collider::{boxes::FAR, plane::Plane},
     simd::*,
 };
 

@@ -7,7 +7,7 @@ use crate::{
     Bounds,
     closest::on_triangle,
     collider::{
-        boxes::{Bits, FAR, Stored},
+        boxes::{FAR, Stored},
         plane::Plane,
         sweep::Encounter,
     },

@@ -5,7 +5,10 @@
 
 use glam::Vec3;
 
-use crate::{Bounds, collider::boxes::Bits, simd::LANES};
+use crate::{
+    Bounds,
+    simd::{Bits, LANES},
+};
 
 /// Enough for 16⁷ triangles.
 const DEEPEST: usize = 6;

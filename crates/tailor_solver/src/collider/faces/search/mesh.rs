@@ -4,7 +4,7 @@ use super::{Contact, Feature, LEAN, Search};
 use crate::{
     Bounds,
     collider::{
-        boxes::{Bits, Boxes, FAR},
+        boxes::{Boxes, FAR},
         mesh::{Crease, Scratch, Surface, tree::Visit},
         plane::Plane,
     },

@@ -15,7 +15,7 @@ use crate::{
     Bounds, Collider,
     closest::{on_segments, on_triangle},
     collider::{
-        boxes::{Bits, Boxes, FAR, Stored},
+        boxes::{Boxes, FAR, Stored},
         mesh::{Scratch, Sharpness},
         plane::Plane,
         sweep::Encounter,
