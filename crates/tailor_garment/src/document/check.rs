@@ -11,6 +11,7 @@ const LENGTH: RangeInclusive<f32> = 0.0..=REACH;
 const CREASE: RangeInclusive<f32> = -180.0..=180.0;
 const ANGLE: RangeInclusive<f32> = -3600.0..=3600.0;
 const SCALE: RangeInclusive<f32> = 0.1..=10.0;
+const UNIT: RangeInclusive<f32> = 1e-6..=1e3;
 
 type Checked = Result<(), String>;
 
@@ -44,11 +45,15 @@ impl Garment {
                 .and(within("its stiffening", &[band.stiffening], 0.01..=1000.0))
                 .map_err(|fault| PatternError::invalid(format!("band {index}"), fault))?;
         }
-        for (index, pair) in self.pairs.iter().enumerate() {
+        let pairs = self.pairs.iter().enumerate().map(|it| ("pair", it));
+        for (kind, (index, pair)) in
+            pairs.chain(self.merges.iter().enumerate().map(|it| ("merge", it)))
+        {
             pair.iter()
                 .try_for_each(|&(piece, spot)| check_spot(self.piece(piece)?, spot))
-                .map_err(|fault| PatternError::invalid(format!("pair {index}"), fault))?;
+                .map_err(|fault| PatternError::invalid(format!("{kind} {index}"), fault))?;
         }
+        check_studio(&self.studio).map_err(|fault| PatternError::invalid("the studio", fault))?;
         self.figure.iter().try_for_each(|figure| {
             within("a coordinate", figure.shoulders.as_ref(), COORDINATE)
                 .and(within("the stature", &[figure.stature], 0.01..=REACH))
@@ -66,18 +71,24 @@ impl Garment {
         self.check_runs(&seam.a)
             .and(self.check_runs(&seam.b))
             .and(within("its angle", &[seam.angle], CREASE))
+            .and(within("its gather", &[seam.gather], 0.0..=0.7))
             .map_err(|fault| PatternError::invalid(format!("seam {index}"), fault))
     }
 
     fn part_count(&self) -> usize {
         let panels = self.pieces.iter().filter_map(Piece::panel).map(|panel| {
             let edges = panel.outlines().map(|outline| outline.edges.len());
-            edges.chain(panel.cuts.iter().map(Vec::len)).sum::<usize>() + panel.folds.len()
+            edges.chain(panel.cuts.iter().map(Vec::len)).sum::<usize>()
+                + panel.folds.len()
+                + panel.removed.len()
         });
         let marks = self.pieces.iter().map(|it| it.pins.len() + it.dabs.len());
         let seams = self.seams.iter().map(|seam| seam.a.len() + seam.b.len());
         let bands = self.bands.iter().map(|band| band.along.len());
-        panels.chain(marks).chain(seams).chain(bands).sum::<usize>() + self.pairs.len()
+        panels.chain(marks).chain(seams).chain(bands).sum::<usize>()
+            + self.pairs.len()
+            + self.merges.len()
+            + self.studio.props.len()
     }
 
     fn piece(&self, index: usize) -> Result<&Piece, String> {
@@ -90,8 +101,9 @@ impl Garment {
         }
         runs.iter().try_for_each(|run| {
             let (piece, edge) = (self.piece(run.piece)?, run.edge);
-            let found = piece.panel().and_then(|panel| panel.find_edge(edge));
-            found.ok_or_else(|| format!("{} has no edge {edge}", piece.label()))?;
+            if edge >= piece.edge_count() {
+                return Err(format!("{} has no edge {edge}", piece.label()));
+            }
             within("the end of a run", &[run.from, run.to], 0.0..=1.0)
                 .map_err(|fault| format!("{}, edge {edge}: {fault}", piece.label()))
         })
@@ -152,8 +164,10 @@ fn check_panel(panel: &Panel) -> Checked {
         within("a fold's angle", &[fold.angle], CREASE)?;
     }
     let folds = panel.folds.iter().flat_map(|fold| &fold.line);
-    (folds.chain(panel.cuts.iter().flatten()))
-        .try_for_each(|point| within("a point of a fold or cut", point.as_ref(), COORDINATE))
+    (folds
+        .chain(panel.cuts.iter().flatten())
+        .chain(&panel.removed))
+    .try_for_each(|point| within("a point of a fold or cut", point.as_ref(), COORDINATE))
 }
 
 fn check_mesh(mesh: &MeshPiece) -> Checked {
@@ -167,7 +181,13 @@ fn check_mesh(mesh: &MeshPiece) -> Checked {
     if mesh.triangles.is_empty() {
         return Err("it has no triangles".into());
     }
-    let mut used = (mesh.triangles.as_flattened().iter()).chain(mesh.welds.as_flattened());
+    if mesh.edges.iter().any(Vec::is_empty) {
+        return Err("it has an edge with no vertices".into());
+    }
+    within("its unit", mesh.unit.as_slice(), UNIT)?;
+    let mut used = (mesh.triangles.as_flattened().iter())
+        .chain(mesh.welds.as_flattened())
+        .chain(mesh.edges.iter().flatten());
     match used.find(|&&vertex| vertex as usize >= count) {
         Some(vertex) => Err(format!("it has no vertex {vertex}")),
         None => Ok(()),
@@ -182,4 +202,22 @@ fn check_spot(piece: &Piece, spot: Spot) -> Checked {
         }
         _ => Err(format!("{spot:?} is not a place on {}", piece.label())),
     }
+}
+
+fn check_studio(studio: &Studio) -> Checked {
+    within("the edge length", &[studio.edge], 0.001..=1.0)?;
+    within("the wind", studio.wind.as_ref(), COORDINATE)?;
+    if let Some(Wearer::Model { unit, .. }) = studio.wearer() {
+        within("the body's unit", &[*unit], UNIT)?;
+    }
+    studio.props.iter().try_for_each(|prop| match prop.shape {
+        PropShape::Body(_) | PropShape::Floor => Ok(()),
+        PropShape::Capsule {
+            center,
+            radius,
+            length,
+        } => within("a prop's place", center.as_ref(), COORDINATE)
+            .and(within("a prop's radius", &[radius], 0.001..=REACH))
+            .and(within("a prop's length", &[length], LENGTH)),
+    })
 }

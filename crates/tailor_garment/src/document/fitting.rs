@@ -1,7 +1,13 @@
 //! What a garment remembers of the body that it was fitted on.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash64;
+
+use crate::{Form, Garment, GarmentMesh};
+
+/// Saved positions are in tenths of a millimetre.
+const UNITS_IN_METRE: f32 = 1e4;
 
 /// The size and place of a body, as [`Body::figure`](crate::Body::figure) measures them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +53,7 @@ pub struct SavedDrape {
 }
 
 /// Tells one body from another. Unlike a hash, it survives another machine's rounding.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Likeness {
     pub triangles: usize,
@@ -59,5 +65,55 @@ impl Likeness {
     pub fn is_like(&self, other: &Self) -> bool {
         self.triangles == other.triangles
             && (0..2).all(|power| self.moments[power].abs_diff_eq(other.moments[power], 1e-5))
+    }
+}
+
+impl Garment {
+    /// The edge length of the saved drape, or else the studio's.
+    pub(crate) fn edge(&self) -> f32 {
+        (self.drape.as_ref()).map_or(self.studio.edge, |saved| saved.edge)
+    }
+
+    /// Where the vertices of its `mesh` hung, unless the garment has changed since.
+    pub(crate) fn saved_positions(&self, mesh: &GarmentMesh) -> Option<Vec<Vec3>> {
+        let saved =
+            (self.drape.as_ref()).filter(|saved| saved.fingerprint == self.fingerprint())?;
+        let numbers = saved.positions.split(' ');
+        let numbers = Vec::from_iter(numbers.map_while(|number| number.parse().ok()));
+        let place = |&units: &[i32; 3]| IVec3::from(units).as_vec3() / UNITS_IN_METRE;
+        (numbers.len() == 3 * mesh.positions.len())
+            .then(|| numbers.as_chunks().0.iter().map(place).collect())
+    }
+
+    pub(crate) fn save_positions(&mut self, mesh: &GarmentMesh, body: Likeness) {
+        let units = |&at: &Vec3| (at * UNITS_IN_METRE).round().as_ivec3().to_array();
+        let numbers = mesh.positions.iter().flat_map(units);
+        self.drape = Some(SavedDrape {
+            edge: mesh.edge,
+            fingerprint: self.fingerprint(),
+            body,
+            positions: Vec::from_iter(numbers.map(|number| number.to_string())).join(" "),
+        });
+    }
+
+    /// Of all that decides how it hangs.
+    fn fingerprint(&self) -> u64 {
+        let mut bare = Self {
+            figure: None,
+            drape: None,
+            studio: Default::default(),
+            ..self.clone()
+        };
+        for piece in &mut bare.pieces {
+            (piece.name, piece.color, piece.print, piece.hidden) = Default::default();
+            if let Form::Mesh(mesh) = &mut piece.form {
+                mesh.unit = None;
+            }
+        }
+        for seam in &mut bare.seams {
+            (seam.name, seam.hidden) = Default::default();
+        }
+        // The version is in the text, and must not void the drapes in older files.
+        XxHash64::oneshot(0, bare.to_ron_as(1).as_bytes())
     }
 }

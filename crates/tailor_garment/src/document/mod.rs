@@ -7,7 +7,9 @@ mod fitting;
 mod outline;
 mod piece;
 mod seam;
+mod studio;
 
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use self::error::PatternError;
@@ -16,8 +18,11 @@ pub(crate) use self::fitting::Likeness;
 pub use self::fitting::{Figure, SavedDrape};
 pub(crate) use self::outline::Trace;
 pub use self::outline::{Curve, Edge, Outline};
-pub use self::piece::{Anchor, Dab, Fold, Form, MeshPiece, Panel, Piece, Pin, Placement, Spot};
+pub use self::piece::{
+    Anchor, Dab, Fold, Form, MeshPiece, Panel, Piece, Pin, Placement, Print, Spot,
+};
 pub use self::seam::{Band, Run, Seam};
+pub use self::studio::{Prop, PropShape, Studio, Wearer};
 
 /// A sewing pattern, laid out round a body. Lengths are in metres and angles in degrees. Y is up,
 /// and the wearer faces +Z.
@@ -34,12 +39,22 @@ pub struct Garment {
     /// Single stitches, each end a piece's index and a spot on it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<[(usize, Spot); 2]>,
+    /// Like pairs, but the first spot is moved on to the second, and its faces grow to reach it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub merges: Vec<[(usize, Spot); 2]>,
     /// The body that it was made for. Without one, it is taken to be the size of any wearer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub figure: Option<Figure>,
+    /// What it is tried on, and among. Games ignore all of this but the edge length.
+    #[serde(skip_serializing_if = "is_default")]
+    pub studio: Studio,
     /// How it last hung. Any change to the pieces, the seams or the body voids this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drape: Option<SavedDrape>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Garment {
@@ -47,6 +62,33 @@ impl Garment {
     pub const MAX_PIECES: usize = 1000;
     /// The most edges, seam runs, pins and other marks that it may have in all.
     pub const MAX_PARTS: usize = 20_000;
+
+    /// Moves all that is in a piece's own coordinates: its shape, and the marks on it.
+    pub(crate) fn move_points(&mut self, index: usize, to: impl Fn(Vec3) -> Vec3) {
+        let (piece, mut flat) = (&mut self.pieces[index], Vec::<&mut Vec2>::new());
+        match &mut piece.form {
+            Form::Mesh(mesh) => mesh.positions.iter_mut().for_each(|at| *at = to(*at)),
+            Form::Panel(panel) => {
+                let outlines = [&mut panel.outline].into_iter().chain(&mut panel.holes);
+                flat.extend(
+                    outlines
+                        .flat_map(|it| &mut it.edges)
+                        .map(|edge| &mut edge.start),
+                );
+                flat.extend(panel.folds.iter_mut().flat_map(|fold| &mut fold.line));
+                flat.extend(panel.cuts.iter_mut().flatten().chain(&mut panel.removed));
+            }
+        }
+        let ends = self.pairs.iter_mut().chain(&mut self.merges).flatten();
+        let spots = (ends.filter(|end| end.0 == index).map(|end| &mut end.1))
+            .chain(piece.pins.iter_mut().map(|pin| &mut pin.at))
+            .chain(piece.dabs.iter_mut().map(|dab| &mut dab.at));
+        flat.extend(spots.filter_map(|spot| match spot {
+            Spot::Flat(point) => Some(point),
+            Spot::Vertex(_) => None,
+        }));
+        (flat.into_iter()).for_each(|point| *point = to(point.extend(0.0)).truncate());
+    }
 
     /// Cuts every piece from one fabric.
     pub fn set_fabric(&mut self, fabric: FabricChoice) {

@@ -1,7 +1,7 @@
 //! Closed curves, and measuring along them.
 
 use glam::{DVec2, Vec2};
-use kurbo::{BezPath, PathEl, Point, Shape};
+use kurbo::{BezPath, ParamCurve, ParamCurveArclen, PathEl, Point, Shape};
 use serde::{Deserialize, Serialize};
 
 /// How far a traced curve may be from the true one, in metres.
@@ -48,12 +48,14 @@ impl Curve {
 
     /// The cubic from `start` to `end` whose control points, like them, are in panel coordinates.
     pub fn cubic(start: Vec2, controls: [Vec2; 2], end: Vec2) -> Self {
-        let chord = end - start;
-        let [first, second] = controls.map(|control| {
-            let offset = control - start;
-            Vec2::new(chord.dot(offset), chord.perp_dot(offset)) / chord.length_squared()
-        });
+        let [first, second] = controls.map(|control| Self::relative(start, control, end));
         Self::Cubic(first, second)
+    }
+
+    /// A point of the panel, in the coordinates of the edge from `start` to `end`.
+    pub fn relative(start: Vec2, point: Vec2, end: Vec2) -> Vec2 {
+        let (chord, offset) = (end - start, point - start);
+        Vec2::new(chord.dot(offset), chord.perp_dot(offset)) / chord.length_squared()
     }
 
     /// The same curve, travelled from its other end.
@@ -111,6 +113,11 @@ impl Outline {
         }
     }
 
+    /// The corners that an edge leaves and reaches. Panics if there is no such edge.
+    pub fn ends(&self, edge: usize) -> [Vec2; 2] {
+        [edge, (edge + 1) % self.edges.len()].map(|it| self.edges[it].start)
+    }
+
     /// The length of an edge along its curve. Panics if there is no such edge.
     pub fn edge_length(&self, edge: usize) -> f32 {
         self.edge_path(edge).perimeter(TOLERANCE) as f32
@@ -120,6 +127,55 @@ impl Outline {
     pub fn point(&self, edge: usize, fraction: f32) -> Vec2 {
         let trace = Trace::new(self);
         trace.at(trace.along(edge, fraction)).as_vec2()
+    }
+
+    /// An edge as a line of points, from its start to its end, that strays by at most `tolerance`.
+    /// Panics if there is no such edge.
+    pub fn polyline(&self, edge: usize, tolerance: f32) -> Vec<Vec2> {
+        let mut points = Vec::new();
+        kurbo::flatten(self.edge_path(edge), tolerance.into(), |element| {
+            points.extend(element.end_point().map(from_point));
+        });
+        points
+    }
+
+    /// Adds a corner at `fraction` of an edge's length, and keeps the shape.
+    pub(crate) fn split(&mut self, edge: usize, fraction: f32) {
+        let (middle, curves) = match self.edges[edge].curve {
+            Curve::Line => (self.point(edge, fraction), [Curve::Line; 2]),
+            Curve::Arc(height) => {
+                let part = |share: f32| Curve::Arc((share * (2.0 * height).atan()).tan() / 2.0);
+                (
+                    self.point(edge, fraction),
+                    [fraction, 1.0 - fraction].map(part),
+                )
+            }
+            Curve::Quadratic(_) | Curve::Cubic(..) => {
+                let whole = self.edge_path(edge).segments().next();
+                let whole = whole.expect("an edge has a segment").to_cubic();
+                let at = whole.inv_arclen(f64::from(fraction) * whole.arclen(TOLERANCE), TOLERANCE);
+                let halves = [0.0..at, at..1.0].map(|range| {
+                    let half = whole.subsegment(range);
+                    let [start, first, second, end] =
+                        [half.p0, half.p1, half.p2, half.p3].map(from_point);
+                    Curve::cubic(start, [first, second], end)
+                });
+                (from_point(whole.eval(at)), halves)
+            }
+        };
+        self.edges[edge].curve = curves[0];
+        self.edges.insert(
+            edge + 1,
+            Edge {
+                start: middle,
+                curve: curves[1],
+            },
+        );
+    }
+
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        self.path()
+            .contains(Point::new(point.x.into(), point.y.into()))
     }
 
     /// The area inside: positive if it runs counter-clockwise.
@@ -134,8 +190,7 @@ impl Outline {
     }
 
     fn edge_path(&self, edge: usize) -> BezPath {
-        let start = self.edges[edge].start.as_dvec2();
-        let end = self.edges[(edge + 1) % self.edges.len()].start.as_dvec2();
+        let [start, end] = self.ends(edge).map(DVec2::from);
         let chord = end - start;
         let point = |point: DVec2| Point::new(point.x, point.y);
         let relative = |control: Vec2| point(start + chord.rotate(control.as_dvec2()));
@@ -158,6 +213,10 @@ impl Outline {
         }
         path
     }
+}
+
+fn from_point(point: Point) -> Vec2 {
+    DVec2::new(point.x, point.y).as_vec2()
 }
 
 /// An outline as a fine polyline, addressed by the distance from its first corner.
@@ -205,6 +264,16 @@ impl Trace {
         let distance = distance.rem_euclid(self.length());
         let after = self.corners.partition_point(|&corner| corner <= distance);
         after.clamp(1, self.corners.len() - 1) - 1
+    }
+
+    /// The edge that a distance is on, and the fraction of that edge.
+    pub fn locate(&self, distance: f64) -> (usize, f32) {
+        let (edge, distance) = (self.edge_at(distance), distance.rem_euclid(self.length()));
+        let (start, end) = (self.corners[edge], self.corners[edge + 1]);
+        (
+            edge,
+            ((distance - start) / (end - start).max(f64::MIN_POSITIVE)).min(1.0) as f32,
+        )
     }
 
     /// Distances past either end go round again.

@@ -1,9 +1,11 @@
 //! The pieces of a garment.
 
+use std::path::PathBuf;
+
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{FabricChoice, Outline};
+use super::{FabricChoice, Outline, is_default};
 
 /// One piece of cloth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,12 +24,34 @@ pub struct Piece {
     /// Red, green and blue, in sRGB.
     #[serde(default = "default_color")]
     pub color: [u8; 3],
+    /// How the editor draws it. Games and exports have only its colour.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub print: Print,
+    /// Whether the editor leaves it undrawn. It is still part of the garment.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
     /// Where it is held.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pins: Vec<Pin>,
     /// Where it is shrunk.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dabs: Vec<Dab>,
+}
+
+/// The texture of a piece, which its colour tints.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Print {
+    /// The weave alone.
+    #[default]
+    Plain,
+    /// Checks.
+    Gingham,
+    /// Stripes along the warp.
+    Stripes,
+    /// Polka dots.
+    Dots,
+    /// A PNG or JPEG file.
+    Image(PathBuf),
 }
 
 fn default_color() -> [u8; 3] {
@@ -43,6 +67,8 @@ impl Piece {
             placement: Placement::default(),
             fabric: FabricChoice::default(),
             color: default_color(),
+            print: Print::Plain,
+            hidden: false,
             pins: Vec::new(),
             dabs: Vec::new(),
         }
@@ -55,6 +81,31 @@ impl Piece {
             ..Panel::default()
         };
         Self::new(name, Form::Panel(panel))
+    }
+
+    pub(crate) fn panel_mut(&mut self) -> Option<&mut Panel> {
+        match &mut self.form {
+            Form::Panel(panel) => Some(panel),
+            Form::Mesh(_) => None,
+        }
+    }
+
+    /// How many edges a [`Run`](crate::Run) can refer to.
+    pub fn edge_count(&self) -> usize {
+        match &self.form {
+            Form::Panel(panel) => panel.outlines().map(|it| it.edges.len()).sum(),
+            Form::Mesh(mesh) => mesh.edges.len(),
+        }
+    }
+
+    /// The length of an edge, or zero if there is no such edge.
+    pub fn edge_length(&self, edge: usize) -> f32 {
+        match &self.form {
+            Form::Panel(panel) => panel
+                .edge(edge)
+                .map_or(0.0, |(it, edge)| it.edge_length(edge)),
+            Form::Mesh(mesh) => mesh.distances(edge).last().map_or(0.0, |last| last.0),
+        }
     }
 
     /// Its panel, unless it is a mesh.
@@ -92,6 +143,9 @@ pub struct Panel {
     /// Slits, each along a line of points.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<Vec<Vec2>>,
+    /// The vertex nearest to each of these is left out, with its faces.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<Vec2>,
 }
 
 impl Panel {
@@ -100,8 +154,28 @@ impl Panel {
         [&self.outline].into_iter().chain(&self.holes)
     }
 
+    /// Whether a point is inside the outline, and in no hole.
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.outline.contains(point) && !self.holes.iter().any(|hole| hole.contains(point))
+    }
+
+    /// The outline or hole that an edge is in, and its index there.
+    pub fn edge(&self, edge: usize) -> Option<(&Outline, usize)> {
+        let (outline, edge) = self.find_edge(edge)?;
+        Some((self.outlines().nth(outline)?, edge))
+    }
+
+    pub(crate) fn edge_mut(&mut self, edge: usize) -> Option<(&mut Outline, usize)> {
+        let (outline, edge) = self.find_edge(edge)?;
+        Some((self.outlines_mut().nth(outline)?, edge))
+    }
+
+    pub(crate) fn outlines_mut(&mut self) -> impl Iterator<Item = &mut Outline> {
+        [&mut self.outline].into_iter().chain(&mut self.holes)
+    }
+
     /// Which of the [outlines](Self::outlines) an edge is in, and its index there.
-    pub(crate) fn find_edge(&self, mut edge: usize) -> Option<(usize, usize)> {
+    fn find_edge(&self, mut edge: usize) -> Option<(usize, usize)> {
         for (index, outline) in self.outlines().enumerate() {
             match edge.checked_sub(outline.edges.len()) {
                 None => return Some((index, edge)),
@@ -136,6 +210,24 @@ pub struct MeshPiece {
     /// Vertices that are one point of cloth, as along a UV seam.
     #[serde(default)]
     pub welds: Vec<[u32; 2]>,
+    /// Lines of vertices along its border, which seams refer to as they do to a panel's edges.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edges: Vec<Vec<u32>>,
+    /// How many metres one unit of its file was taken to be, if it came from one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<f32>,
+}
+
+impl MeshPiece {
+    /// The vertices of an edge, each with its distance along it.
+    pub(crate) fn distances(&self, edge: usize) -> impl Iterator<Item = (f32, u32)> {
+        let vertices = self.edges.get(edge).into_iter().flatten();
+        vertices.scan((0.0, None), |(distance, last), &vertex| {
+            let here = *self.positions.get(vertex as usize)?;
+            *distance += last.replace(here).unwrap_or(here).distance(here);
+            Some((*distance, vertex))
+        })
+    }
 }
 
 impl From<crate::TriangleMesh> for MeshPiece {
@@ -150,6 +242,7 @@ impl From<crate::TriangleMesh> for MeshPiece {
             positions: mesh.positions,
             triangles: mesh.triangles,
             uvs: mesh.uvs.unwrap_or_default(),
+            ..Self::default()
         }
     }
 }
@@ -180,6 +273,13 @@ impl Placement {
     pub fn quat(&self) -> Quat {
         let [x, y, z] = self.rotation.to_array().map(f32::to_radians);
         Quat::from_euler(EulerRot::ZYX, z, y, x)
+    }
+
+    /// Sets the rotation.
+    pub fn set_quat(&mut self, rotation: Quat) {
+        let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+        // To a thousandth of a degree, which keeps right angles right.
+        self.rotation = (Vec3::new(x, y, z).map(f32::to_degrees) * 1e3).round() / 1e3 + 0.0;
     }
 
     /// Where a point of the piece is in the world.
@@ -221,7 +321,7 @@ pub struct Pin {
 /// What a pin follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Anchor {
-    /// It stays where the piece was placed.
+    /// It stays where the piece was placed, even while the rest is sewn.
     World,
     /// It stays where sewing brings it, and moves with the wearer.
     Body,

@@ -3,15 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Garment, PatternError};
+use super::{Form, Garment, PatternError, is_default};
 
-/// All or part of one edge of a panel, in either direction.
+/// All or part of one edge of a piece, in either direction.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Run {
-    /// The panel's index among the pieces.
+    /// The piece's index.
     pub piece: usize,
-    /// The edge's index in the panel.
+    /// The edge's index in the piece.
     pub edge: usize,
     /// Where the run starts, as a fraction of the edge's length.
     pub from: f32,
@@ -57,12 +57,17 @@ pub struct Seam {
     /// The other.
     pub b: Vec<Run>,
     /// The crease pressed along it, like a [`Fold`](crate::Fold)'s on side `a`. Zero lies flat.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub angle: f32,
-}
-
-fn is_zero(value: &f32) -> bool {
-    *value == 0.0
+    /// The share of its shorter side's length that is drawn in, from 0 to 0.7.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gather: f32,
+    /// What the editor calls it. It may be empty.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// Whether the editor leaves its threads undrawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
 }
 
 impl Seam {
@@ -72,6 +77,9 @@ impl Seam {
             a: a.into(),
             b: b.into(),
             angle: 0.0,
+            gather: 0.0,
+            name: String::new(),
+            hidden: false,
         }
     }
 
@@ -138,6 +146,15 @@ impl Garment {
         Ok((0..self.seams.len()).filter(twisted).collect())
     }
 
+    /// The length of a chain of runs, as cut.
+    pub fn length_of(&self, runs: &[Run]) -> f32 {
+        let length = |run: &Run| {
+            let piece = self.pieces.get(run.piece)?;
+            Some(piece.edge_length(run.edge) * (run.to - run.from).abs())
+        };
+        runs.iter().filter_map(length).sum()
+    }
+
     /// From the start of each side to its end.
     fn directions(&self, seam: &Seam) -> [Vec3; 2] {
         [&seam.a, &seam.b].map(|side| {
@@ -148,12 +165,16 @@ impl Garment {
 
     fn placed(&self, run: Run, fraction: f32) -> Vec3 {
         let piece = &self.pieces[run.piece];
-        let point = piece.panel().and_then(|panel| {
-            let (outline, edge) = panel.find_edge(run.edge)?;
-            Some(panel.outlines().nth(outline)?.point(edge, fraction))
-        });
-        piece
-            .placement
-            .transform(point.unwrap_or_default().extend(0.0))
+        let point = match &piece.form {
+            Form::Panel(panel) => {
+                (panel.edge(run.edge)).map(|(it, edge)| it.point(edge, fraction).extend(0.0))
+            }
+            Form::Mesh(mesh) => {
+                let distance = fraction * piece.edge_length(run.edge);
+                let mut vertices = mesh.distances(run.edge);
+                (vertices.find(|it| it.0 >= distance)).map(|it| mesh.positions[it.1 as usize])
+            }
+        };
+        piece.placement.transform(point.unwrap_or_default())
     }
 }

@@ -81,6 +81,10 @@ impl Body {
         })
     }
 
+    pub(crate) fn surface(&self) -> &TriMesh {
+        &self.whole.rays
+    }
+
     /// Its size and place.
     pub fn figure(&self) -> Figure {
         self.figure

@@ -6,11 +6,12 @@ mod body;
 mod guide;
 mod hands;
 mod hold;
+mod live;
 mod report;
 mod resize;
 mod scene;
 mod stage;
-mod transfer;
+
 mod wear;
 
 use glam::Vec3;
@@ -18,6 +19,7 @@ use tailor_solver::{ColliderError, MeshError, ValueError, VertexError};
 use thiserror::Error;
 
 pub use self::body::Body;
+pub(crate) use self::live::LiveCloth;
 pub use self::report::Report;
 use self::scene::{FRAME, Scene};
 pub use self::stage::Stage;
@@ -112,9 +114,13 @@ impl Draping {
         earlier: &GarmentMesh,
     ) -> Result<Self, DrapeError> {
         let mut mesh = garment.mesh(edge)?;
-        let layout = mesh.positions.clone();
+        let mut layout = mesh.positions.clone();
         if !mesh.take_shape(earlier) {
             return Self::new(garment, body, edge);
+        }
+        // Pins may have been put in as it hung.
+        for vertex in mesh.pins.iter().map(|pin| pin.vertex as usize) {
+            layout[vertex] = mesh.positions[vertex];
         }
         Self::start(
             Scene::sewn(mesh, layout, body, Stage::Smoothing)?,

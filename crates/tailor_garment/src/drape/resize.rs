@@ -1,8 +1,8 @@
 //! Grades a garment from one figure to another.
 
-use glam::{FloatExt, Vec2, Vec3};
+use glam::{FloatExt, Vec3};
 
-use crate::{Figure, Form, Garment, PatternError, Piece, Spot};
+use crate::{Figure, Garment, PatternError, Piece, Placement};
 
 /// Fine enough to tell where pieces are.
 const ROUGH_EDGE: f32 = 0.05;
@@ -21,11 +21,8 @@ impl Garment {
         for (index, sleeve) in sleeves.into_iter().enumerate() {
             let grade = Grade { from, to, sleeve };
             let piece = &self.pieces[index];
-            let ends = garment.pairs.as_flattened_mut().iter_mut();
-            for (_, spot) in ends.filter(|end| end.0 == index) {
-                grade.spot(piece, spot);
-            }
-            garment.pieces[index] = grade.piece(piece);
+            garment.move_points(index, |point| grade.local(piece, point));
+            garment.pieces[index].placement = grade.placement(piece.placement);
         }
         Ok(garment)
     }
@@ -79,41 +76,15 @@ impl Grade {
         turn.inverse() * (self.world(origin + turn * point) - self.world(origin))
     }
 
-    fn flat(&self, piece: &Piece, point: &mut Vec2) {
-        *point = self.local(piece, point.extend(0.0)).truncate();
-    }
-
-    fn spot(&self, piece: &Piece, spot: &mut Spot) {
-        if let Spot::Flat(point) = spot {
-            self.flat(piece, point);
-        }
-    }
-
-    fn piece(&self, old: &Piece) -> Piece {
-        let mut piece = old.clone();
-        piece.placement.translation = self.world(old.placement.translation);
+    fn placement(&self, old: Placement) -> Placement {
         let widest = Figure::LEVELS
             .map(|it| self.width(it))
             .into_iter()
             .fold(0.0, f32::max);
-        piece.placement.wrap = old.placement.wrap.map(|radius| radius * widest);
-        match &mut piece.form {
-            Form::Mesh(mesh) => {
-                (mesh.positions.iter_mut()).for_each(|at| *at = self.local(old, *at))
-            }
-            Form::Panel(panel) => {
-                let outlines = [&mut panel.outline].into_iter().chain(&mut panel.holes);
-                let corners = outlines
-                    .flat_map(|it| &mut it.edges)
-                    .map(|edge| &mut edge.start);
-                let folds = panel.folds.iter_mut().flat_map(|fold| &mut fold.line);
-                let points = corners.chain(folds).chain(panel.cuts.iter_mut().flatten());
-                points.for_each(|point| self.flat(old, point));
-            }
+        Placement {
+            translation: self.world(old.translation),
+            wrap: old.wrap.map(|radius| radius * widest),
+            ..old
         }
-        let pins = piece.pins.iter_mut().map(|pin| &mut pin.at);
-        let spots = pins.chain(piece.dabs.iter_mut().map(|dab| &mut dab.at));
-        spots.for_each(|spot| self.spot(old, spot));
-        piece
     }
 }

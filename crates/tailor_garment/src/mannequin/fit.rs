@@ -9,7 +9,8 @@ use super::{Reference, curve, sculpt::HEIGHT, skeleton::*};
 
 /// A figure's size, in metres. Girths are those of a level tape, pulled taut at the
 /// [landmark](Landmarks) of the same name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Measurements {
     /// From the floor to the crown.
     pub height: f32,

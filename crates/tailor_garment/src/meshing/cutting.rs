@@ -1,12 +1,16 @@
 //! Meshes all the panels of a garment, and finds the stitches between them.
 
-use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::{
     border::{Border, SHORTEST, borders, nearest},
+    memo::Memo,
     panel::PanelMesh,
     rings::{Chain, Rings},
-    sides, unordered,
+    unordered,
 };
 use crate::{Garment, Panel, PatternError, sets::lowest_joined};
 
@@ -18,11 +22,27 @@ pub struct Cutting {
     pub rings: Rings,
     borders: Vec<Border>,
     /// One for each piece. Those of mesh pieces are empty.
-    pub panels: Vec<PanelMesh>,
+    pub panels: Vec<Arc<PanelMesh>>,
+}
+
+/// Panels from the last time that a garment was meshed.
+#[derive(Debug, Default)]
+pub struct MeshCache {
+    /// By their borders and lines, and the edge length.
+    filled: Memo<(PanelMesh, f64)>,
+    finished: Memo<Finish>,
+}
+
+/// What is done to a panel once it is filled.
+#[derive(Debug, PartialEq)]
+struct Finish {
+    filled: Arc<PanelMesh>,
+    spokes: Vec<[u32; 2]>,
+    removed: Vec<Vec2>,
 }
 
 impl Cutting {
-    pub fn new(garment: &Garment, edge: f64) -> Result<Self, PatternError> {
+    pub fn new(garment: &Garment, edge: f64, cache: &mut MeshCache) -> Result<Self, PatternError> {
         let rings = Rings::new(garment, SHORTEST * edge);
         let mut this = Self {
             borders: borders(garment, &rings, edge)?,
@@ -32,25 +52,49 @@ impl Cutting {
         let blame =
             |piece: usize| move |fault| PatternError::invalid(garment.pieces[piece].label(), fault);
         for (index, piece) in garment.pieces.iter().enumerate() {
-            let mesh = piece.panel().map(|panel| this.fill(index, panel, edge));
+            let mesh = piece
+                .panel()
+                .map(|panel| this.fill(index, panel, edge, cache));
             let mesh = mesh.transpose().map_err(blame(index))?;
             this.panels.push(mesh.unwrap_or_default());
         }
         for (index, spokes) in this.doubled_spokes().into_iter().enumerate() {
-            if !spokes.is_empty() {
-                this.panels[index].split(&spokes).map_err(blame(index))?;
-            }
-            if garment.pieces[index]
-                .panel()
-                .is_some_and(|it| !it.cuts.is_empty())
-            {
-                this.panels[index].open_cuts();
-            }
+            let Some(panel) = garment.pieces[index].panel() else {
+                continue;
+            };
+            let finish = Finish {
+                filled: this.panels[index].clone(),
+                spokes,
+                removed: panel.removed.clone(),
+            };
+            let finished = cache.finished.get(
+                finish,
+                |Finish {
+                     filled,
+                     spokes,
+                     removed,
+                 }| {
+                    let mut mesh = PanelMesh::clone(filled);
+                    mesh.split(spokes)?;
+                    mesh.open_cuts();
+                    mesh.remove(removed, edge)?;
+                    Ok(mesh)
+                },
+            );
+            this.panels[index] = finished.map_err(blame(index))?;
         }
+        cache.filled.sweep();
+        cache.finished.sweep();
         Ok(this)
     }
 
-    fn fill(&self, piece: usize, panel: &Panel, edge: f64) -> Result<PanelMesh, &'static str> {
+    fn fill(
+        &self,
+        piece: usize,
+        panel: &Panel,
+        edge: f64,
+        cache: &mut MeshCache,
+    ) -> Result<Arc<PanelMesh>, &'static str> {
         let mut mesh = PanelMesh::new(&self.borders[self.rings.of(piece)])?;
         let folds = (panel.folds.iter()).map(|fold| (&fold.line[..], Some(fold.angle)));
         for (line, angle) in folds.chain(panel.cuts.iter().map(|cut| (&cut[..], None))) {
@@ -66,8 +110,9 @@ impl Cutting {
                 mesh.add_line([ends[0], ends[1]], angle, edge);
             }
         }
-        mesh.fill(edge)?;
-        Ok(mesh)
+        cache
+            .filled
+            .get((mesh, edge), |(mesh, _)| mesh.clone().filled(edge))
     }
 
     fn vertex(&self, ring: usize, point: usize) -> PieceVertex {
@@ -90,18 +135,28 @@ impl Cutting {
         found
     }
 
-    pub fn stitches(&self) -> Vec<[PieceVertex; 2]> {
-        let mut stitches = Vec::new();
-        for sides in &self.rings.seams {
-            let [a, b] = sides.each_ref().map(|side| self.along(side));
-            for (from, to) in [(&a, &b), (&b, &a)] {
-                let pair = |&(share, vertex): &(f64, _)| unordered([vertex, nearest(to, share)]);
-                stitches.extend(from.iter().map(pair).filter(|[a, b]| a != b));
-            }
+    /// The vertices round a ring, each with its distance round it.
+    pub fn stations(&self, ring: usize) -> impl Iterator<Item = (f64, PieceVertex)> {
+        let stations = self.borders[ring]
+            .stations
+            .split_last()
+            .map_or(&[][..], |it| it.1);
+        stations
+            .iter()
+            .map(move |&(distance, point)| (distance, self.vertex(ring, point)))
+    }
+
+    /// The stitches of one seam.
+    pub fn threads(&self, sides: &[Chain; 2]) -> Vec<[PieceVertex; 2]> {
+        let mut threads = Vec::new();
+        let [a, b] = sides.each_ref().map(|side| self.along(side));
+        for (from, to) in [(&a, &b), (&b, &a)] {
+            let pair = |&(share, vertex): &(f64, _)| unordered([vertex, nearest(to, share)]);
+            threads.extend(from.iter().map(pair).filter(|[a, b]| a != b));
         }
-        stitches.sort_unstable();
-        stitches.dedup();
-        stitches
+        threads.sort_unstable();
+        threads.dedup();
+        threads
     }
 
     /// For each piece, the inner edges that sewing would lay on another edge or shrink to a point.
@@ -112,16 +167,21 @@ impl Cutting {
             (total - panel.points.len()) as u32
         }));
         let index = |(piece, vertex): PieceVertex| firsts[piece] + vertex;
-        let sewn = lowest_joined(total, self.stitches().into_iter().map(|it| it.map(index)));
+        let stitches = self
+            .rings
+            .seams
+            .iter()
+            .flat_map(|sides| self.threads(sides));
+        let sewn = lowest_joined(total, stitches.map(|it| it.map(index)));
         let joined =
             |piece, ends: [u32; 2]| unordered(ends.map(|end| sewn[index((piece, end)) as usize]));
-        let spokes = Vec::from_iter(self.panels.iter().map(PanelMesh::spokes));
-        let mut uses = HashMap::new();
+        let spokes = Vec::from_iter(self.panels.iter().map(|panel| panel.spokes()));
+        let mut uses = FxHashMap::default();
         for (piece, spokes) in spokes.iter().enumerate() {
             uses.extend(spokes.iter().map(|&spoke| (joined(piece, spoke), 0)));
         }
         for (piece, panel) in self.panels.iter().enumerate() {
-            for side in panel.triangles.iter().copied().flat_map(sides) {
+            for side in panel.sides_at_rim() {
                 uses.entry(joined(piece, side))
                     .and_modify(|count| *count += 1);
             }

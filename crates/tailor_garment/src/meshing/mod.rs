@@ -3,17 +3,27 @@
 mod border;
 mod cloth;
 mod cutting;
+mod marks;
+mod memo;
+mod nearby;
 mod panel;
 mod rest;
 mod rings;
+mod seams;
+mod transfer;
 
 use std::ops::{Range, RangeInclusive};
 
 use glam::{Vec2, Vec3};
 use kurbo::Shape;
 
-use self::cutting::{Cutting, PieceVertex};
-use crate::{Anchor, FabricChoice, Form, Garment, PatternError, Piece, Spot, sets::lowest_joined};
+use self::cutting::Cutting;
+pub(crate) use self::{
+    cutting::MeshCache, marks::Spots, panel::CUT_GAP, seams::Station, transfer::Transfer,
+};
+use crate::{
+    Anchor, FabricChoice, Form, Garment, PatternError, Piece, Placement, sets::lowest_joined,
+};
 
 /// The most vertices that a meshed garment may have.
 pub const MAX_VERTICES: usize = 500_000;
@@ -34,12 +44,18 @@ pub struct GarmentMesh {
     pub parts: Vec<Part>,
     /// The vertices that seams and pairs join.
     pub stitches: Vec<[u32; 2]>,
+    /// The stitches of each of the garment's seams.
+    pub seams: Vec<Vec<[u32; 2]>>,
+    /// The vertices of each of its pairs.
+    pub pairs: Vec<[u32; 2]>,
     /// For each vertex, the lowest that it is sewn to, or itself.
     pub sewn: Vec<u32>,
     /// The vertices that pins hold.
     pub pins: Vec<HeldVertex>,
     /// The edge length asked for.
     pub(crate) edge: f32,
+    /// Each vertex in its piece's own coordinates.
+    pub(crate) local: Vec<Vec3>,
     /// Each triangle's corners at rest, with the warp along Y.
     pub(crate) rest: Vec<[Vec2; 3]>,
     /// What each triangle's stiffness is multiplied by.
@@ -63,6 +79,9 @@ pub struct Part {
     pub triangles: Range<usize>,
     /// The angle of its warp in radians, or `None` for a mesh piece.
     pub(crate) grain: Option<f32>,
+    pub(crate) placement: Placement,
+    /// The vertices round a panel's outline and each of its holes.
+    pub(crate) outlines: Vec<Vec<Station>>,
 }
 
 /// A vertex that is kept in place.
@@ -79,6 +98,14 @@ pub struct HeldVertex {
 impl Garment {
     /// Meshes the panels with edges of about `edge` metres, and places the pieces.
     pub fn mesh(&self, edge: f32) -> Result<GarmentMesh, PatternError> {
+        self.mesh_again(edge, &mut MeshCache::default())
+    }
+
+    pub(crate) fn mesh_again(
+        &self,
+        edge: f32,
+        cache: &mut MeshCache,
+    ) -> Result<GarmentMesh, PatternError> {
         self.check()?;
         if self.pieces.is_empty() {
             return Err(PatternError::Empty);
@@ -90,7 +117,7 @@ impl Garment {
         let expected = self.pieces.iter().map(|it| expected_vertices(it, edge));
         PatternError::limit("vertices", expected.sum::<f64>() as usize, MAX_VERTICES)?;
 
-        let cutting = Cutting::new(self, edge.into())?;
+        let cutting = Cutting::new(self, edge.into(), cache)?;
         let mut mesh = GarmentMesh {
             edge,
             ..GarmentMesh::default()
@@ -98,14 +125,9 @@ impl Garment {
         for (piece, panel) in self.pieces.iter().zip(&cutting.panels) {
             mesh.add(piece, panel);
         }
-        let pairs = self
-            .pairs
-            .iter()
-            .map(|pair| pair.map(|(piece, spot)| (piece, mesh.find(piece, spot))));
-        let stitches = cutting.stitches().into_iter().chain(pairs);
-        let stitches = Vec::from_iter(stitches.map(|ends| ends.map(|end| mesh.index(end))));
-        mesh.stitches
-            .extend(stitches.iter().filter(|[a, b]| a != b));
+        mesh.trace_outlines(&cutting);
+        mesh.sew_seams(self, &cutting);
+        mesh.apply_marks(self);
         mesh.sewn = lowest_joined(mesh.positions.len(), mesh.stitches.iter().copied());
         mesh.apply_bands(self, &cutting);
         mesh.apply_seams(self, &cutting);
@@ -131,9 +153,14 @@ fn expected_vertices(piece: &Piece, edge: f32) -> f64 {
 impl GarmentMesh {
     /// Smooth normals, on the right side of the cloth and continuous across seams.
     pub fn normals(&self) -> Vec<Vec3> {
+        self.normals_at(&self.positions)
+    }
+
+    /// The [`normals`](Self::normals) that it would have with its vertices at `positions`.
+    pub fn normals_at(&self, positions: &[Vec3]) -> Vec<Vec3> {
         let mut own = vec![Vec3::ZERO; self.positions.len()];
         for &corners in &self.triangles {
-            let [a, b, c] = self.corners(corners);
+            let [a, b, c] = corners.map(|corner| positions[corner as usize]);
             let normal = (b - a).cross(c - a);
             corners.iter().for_each(|&at| own[at as usize] += normal);
         }
@@ -164,40 +191,24 @@ impl GarmentMesh {
         triangle.map(|vertex| self.positions[vertex as usize])
     }
 
-    /// The sides that no other triangle has, each with its triangle's third corner last. Vertices
-    /// are told apart by `identity`.
+    /// See [`rim`].
     pub(crate) fn rim(&self, identity: impl Fn(u32) -> u32) -> Vec<[u32; 3]> {
-        let turned = self
-            .triangles
-            .iter()
-            .flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]);
-        let edge = |[a, b, _]: [u32; 3]| unordered([identity(a), identity(b)]);
-        let mut sides = Vec::from_iter(turned.map(|corners| (edge(corners), corners)));
-        sides.sort_unstable();
-        let alone = sides
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|sides| sides.len() == 1);
-        alone.map(|sides| sides[0].1).collect()
+        rim(self.triangles.iter().copied(), identity)
     }
 
-    pub(crate) fn part_of(&self, vertex: u32) -> usize {
+    /// Whether they differ only in what simulation ignores.
+    pub(crate) fn behaves_like(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.parts.iter().map(|part| part.fabric));
+        own.eq(others)
+            && (&self.positions, &self.triangles, &self.rest)
+                == (&other.positions, &other.triangles, &other.rest)
+            && (&self.stitches, &self.pins) == (&other.stitches, &other.pins)
+            && (&self.stiffening, &self.creases) == (&other.stiffening, &other.creases)
+    }
+
+    /// The index of the piece that a vertex is on.
+    pub fn part_of(&self, vertex: u32) -> usize {
         (self.parts).partition_point(|part| part.vertices.end <= vertex as usize)
-    }
-
-    fn index(&self, (piece, vertex): PieceVertex) -> u32 {
-        self.parts[piece].vertices.start as u32 + vertex
-    }
-
-    /// A spot's index among its piece's vertices.
-    fn find(&self, piece: usize, spot: Spot) -> u32 {
-        match spot {
-            Spot::Vertex(vertex) => vertex,
-            Spot::Flat(point) => {
-                let flat = &self.flat[self.parts[piece].vertices.clone()];
-                let distances = flat.iter().map(|at| at.distance_squared(point)).zip(0..);
-                (distances.min_by(|a, b| a.0.total_cmp(&b.0))).map_or(0, |nearest| nearest.1)
-            }
-        }
     }
 
     fn add(&mut self, piece: &Piece, panel: &panel::PanelMesh) {
@@ -233,22 +244,28 @@ impl GarmentMesh {
             vertices: first..self.positions.len(),
             triangles: first_triangle..self.triangles.len(),
             grain: piece.panel().map(|panel| panel.grain.to_radians()),
+            placement: piece.placement,
+            outlines: Vec::new(),
         });
         self.add_rest_shape(piece, &local);
-        for pin in &piece.pins {
-            let middle = self.find(self.parts.len() - 1, pin.at);
-            let is_held = |&vertex: &u32| {
-                let distance = local[vertex as usize].distance(local[middle as usize]);
-                vertex == middle || distance < pin.radius
-            };
-            let held = (0..local.len() as u32).filter(is_held);
-            self.pins.extend(held.map(|vertex| HeldVertex {
-                vertex: shift(vertex),
-                to: pin.to,
-                slack: pin.slack,
-            }));
-        }
+        self.local.extend(local);
     }
+}
+
+/// The sides that no other triangle has, each with its triangle's third corner last. Vertices are
+/// told apart by `identity`.
+pub(crate) fn rim(
+    triangles: impl Iterator<Item = [u32; 3]>,
+    identity: impl Fn(u32) -> u32,
+) -> Vec<[u32; 3]> {
+    let turned = triangles.flat_map(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]);
+    let edge = |[a, b, _]: [u32; 3]| unordered([identity(a), identity(b)]);
+    let mut sides = Vec::from_iter(turned.map(|corners| (edge(corners), corners)));
+    sides.sort_unstable();
+    let alone = sides
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|sides| sides.len() == 1);
+    alone.map(|sides| sides[0].1).collect()
 }
 
 /// A triangle's sides, in its own direction.

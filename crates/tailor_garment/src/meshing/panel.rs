@@ -1,19 +1,22 @@
 //! Fills one panel with triangles: an even lattice inside its borders, folds and cuts.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
-use glam::{DVec2, I64Vec2};
+use glam::{DVec2, I64Vec2, Vec2};
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, handles::FixedVertexHandle};
 
-use super::{border::Border, sides, unordered};
-use crate::sets::lowest_joined;
+use super::{border::Border, nearby::Nearby, sides, unordered};
+use crate::surgery::{kept, open_edges, renumber};
 
 /// Lattice points keep this share of an edge away from borders and lines.
 const CLEARANCE: f64 = 0.55;
 const SMOOTHING_PASSES: usize = 3;
+/// The sides of a cut are this far apart, in metres, so that a place tells which one is meant.
+pub const CUT_GAP: f32 = 2e-5;
 
 /// A panel's mesh, in its own coordinates. The borders' points come first, in order.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PanelMesh {
     pub points: Vec<DVec2>,
     /// Counter-clockwise.
@@ -25,6 +28,8 @@ pub struct PanelMesh {
     cuts: Vec<[u32; 2]>,
     /// The points from this one on are free to move.
     fixed: usize,
+    /// What became of each point, if any were removed.
+    numbers: Vec<Option<u32>>,
 }
 
 impl PanelMesh {
@@ -81,19 +86,20 @@ impl PanelMesh {
         self.rim.iter().chain(&self.cuts).copied().chain(creases)
     }
 
-    pub fn fill(&mut self, edge: f64) -> Result<(), &'static str> {
+    pub fn filled(mut self, edge: f64) -> Result<Self, &'static str> {
         self.fixed = self.points.len();
         self.add_lattice(edge);
         self.triangulate()?;
         self.smooth();
-        self.triangulate()
+        self.triangulate()?;
+        Ok(self)
     }
 
     /// Its lines run along Y, so that hanging cloth can fold along them.
     fn add_lattice(&mut self, edge: f64) {
         let ends = |side: [u32; 2]| side.map(|point| self.points[point as usize]);
         let cell = |point: DVec2| (point / edge).floor().as_i64vec2();
-        let mut taken = HashMap::<I64Vec2, Vec<DVec2>>::new();
+        let mut taken = HashMap::<I64Vec2, Vec<DVec2>>::default();
         for [a, b] in self.constraints().map(ends) {
             for point in [a, a.midpoint(b), b] {
                 taken.entry(cell(point)).or_default().push(point);
@@ -139,6 +145,9 @@ impl PanelMesh {
 
     /// Splits inner edges at their middles.
     pub fn split(&mut self, edges: &[[u32; 2]]) -> Result<(), &'static str> {
+        if edges.is_empty() {
+            return Ok(());
+        }
         for &[a, b] in edges {
             let middle = self.points[a as usize].midpoint(self.points[b as usize]);
             self.points.push(middle);
@@ -146,12 +155,19 @@ impl PanelMesh {
         self.triangulate()
     }
 
+    /// The triangles' sides that have an end on a border.
+    pub fn sides_at_rim(&self) -> impl Iterator<Item = [u32; 2]> {
+        let all = self.triangles.iter().copied().flat_map(sides);
+        all.filter(|&[a, b]| (a.min(b) as usize) < self.rim.len())
+    }
+
     /// The inner edges that reach a border.
     pub fn spokes(&self) -> Vec<[u32; 2]> {
         let fixed = HashSet::<[u32; 2]>::from_iter(self.constraints().map(unordered));
-        let edges = self.triangles.iter().copied().flat_map(sides);
-        let is_spoke = |&[a, b]: &[u32; 2]| a < b && (a as usize) < self.rim.len();
-        (edges.filter(|edge| is_spoke(edge) && !fixed.contains(edge))).collect()
+        (self
+            .sides_at_rim()
+            .filter(|edge| edge[0] < edge[1] && !fixed.contains(edge)))
+        .collect()
     }
 
     fn triangulate(&mut self) -> Result<(), &'static str> {
@@ -198,27 +214,44 @@ impl PanelMesh {
 
     /// Gives each side of a cut its own vertices.
     pub fn open_cuts(&mut self) {
-        let cuts = HashSet::<[u32; 2]>::from_iter(self.cuts.iter().copied().map(unordered));
-        let corners = self.triangles.as_flattened_mut();
-        let next = |corner: usize| corner - corner % 3 + (corner + 1) % 3;
-        let side = |corner: usize| [corners[corner], corners[next(corner)]];
-        let leaving = HashMap::<_, _>::from_iter((0..corners.len()).map(|at| (side(at), at)));
-        let joined = (0..corners.len()).filter_map(|corner| {
-            let [a, b] = side(corner);
-            let twin = leaving.get(&[b, a]);
-            let twin = twin.filter(|_| !cuts.contains(&unordered([a, b])))?;
-            Some([corner as u32, next(*twin) as u32])
-        });
-        let fans = lowest_joined(corners.len(), joined);
-        let mut seen = vec![false; self.points.len()];
-        for (corner, fan) in fans.into_iter().enumerate() {
-            let point = corners[corner] as usize;
-            if fan as usize != corner {
-                corners[corner] = corners[fan as usize];
-            } else if std::mem::replace(&mut seen[point], true) {
-                corners[corner] = self.points.len() as u32;
-                self.points.push(self.points[point]);
-            }
+        let cuts = Vec::from_iter(self.cuts.iter().copied().map(unordered));
+        for copy in open_edges(&mut self.triangles, self.points.len(), &cuts, |point| point) {
+            let [point, a, b] =
+                [copy.of, copy.beside[0], copy.beside[1]].map(|it| self.points[it as usize]);
+            self.points
+                .push(point.move_towards(a.midpoint(b), CUT_GAP.into()));
         }
+    }
+
+    /// Leaves out the point nearest to each place, unless that is over an edge away, and its faces.
+    pub fn remove(&mut self, places: &[Vec2], edge: f64) -> Result<(), &'static str> {
+        if places.is_empty() {
+            return Ok(());
+        }
+        let nearby = Nearby::new(self.points.iter().map(|it| it.as_vec2().extend(0.0)));
+        let mut is_removed = vec![false; self.points.len()];
+        for place in places {
+            let point = nearby.nearest(place.extend(0.0)) as usize;
+            is_removed[point] |= self.points[point].distance(place.as_dvec2()) < edge;
+        }
+        (self.triangles).retain(|corners| !corners.iter().any(|&it| is_removed[it as usize]));
+        if self.triangles.is_empty() {
+            return Err("all of it has been removed");
+        }
+        self.numbers = renumber(&mut self.triangles, self.points.len());
+        self.points = kept(&self.points, &self.numbers);
+        let creases = self.creases.iter().filter_map(|&([a, b], angle)| {
+            Some(([self.renumbered(a)?, self.renumbered(b)?], angle))
+        });
+        self.creases = creases.collect();
+        Ok(())
+    }
+
+    /// The index that a point has after the removals, unless it was removed.
+    pub fn renumbered(&self, point: u32) -> Option<u32> {
+        self.numbers
+            .get(point as usize)
+            .copied()
+            .unwrap_or(Some(point))
     }
 }

@@ -84,6 +84,7 @@ impl Chain {
 pub struct Rings {
     /// In the order of their pieces.
     pub rings: Vec<Ring>,
+    /// Those that are on panels alone.
     pub seams: Vec<[Chain; 2]>,
 }
 
@@ -97,7 +98,11 @@ impl Rings {
         for (index, piece) in garment.pieces.iter().enumerate() {
             this.add_piece(index, piece, snap);
         }
-        for seam in &garment.seams {
+        for seam in garment
+            .seams
+            .iter()
+            .filter(|seam| seam.is_on_panels(garment))
+        {
             let sides = [&seam.a, &seam.b].map(|runs| this.chain(runs));
             for span in sides.iter().flat_map(|side| &side.0) {
                 this.rings[span.ring].mark(span.from);

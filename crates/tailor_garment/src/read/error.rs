@@ -68,7 +68,7 @@ pub(super) enum Cause {
     Json(#[from] serde_json::Error),
     #[error(transparent)]
     Ron(#[from] ron::error::SpannedError),
-    #[error("it is in version {0} of the format, and this program reads version {VERSION}")]
+    #[error("it is in version {0} of the format, and this program reads up to version {VERSION}")]
     Version(u32),
     #[error(transparent)]
     Svg(#[from] usvg::Error),

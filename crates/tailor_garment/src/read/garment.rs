@@ -8,7 +8,7 @@ use super::{Cause, ReadError, file, garmentcode, svg};
 use crate::Garment;
 
 /// The version of `.garment.ron` that is written, and the newest that is read.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 /// Several times the size of the largest garment that can be meshed.
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -64,7 +64,8 @@ fn parse_ron(text: &str) -> Result<Garment, Cause> {
         Ok(file) => file.version,
         Err(_) => ron::from_str(text).map_or(VERSION, |header: Header| header.version),
     };
-    if version != VERSION {
+    // Each version so far has only added optional fields.
+    if !(1..=VERSION).contains(&version) {
         return Err(Cause::Version(version));
     }
     Ok(file?.garment)

@@ -22,8 +22,12 @@ use crate::{
 impl Garment {
     /// The contents of a `.garment.ron` file.
     pub fn to_ron(&self) -> String {
+        self.to_ron_as(VERSION)
+    }
+
+    pub(crate) fn to_ron_as(&self, version: u32) -> String {
         let file = GarmentFile {
-            version: VERSION,
+            version,
             garment: self,
         };
         let style = PrettyConfig::new().indentor("  ").new_line("\n");
