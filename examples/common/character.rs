@@ -3,19 +3,20 @@
 use std::sync::{Arc, LazyLock};
 
 use bevy::{
-    asset::RenderAssetUsages,
     camera::visibility::NoFrustumCulling,
     ecs::system::SystemParam,
-    mesh::{
-        Indices, PrimitiveTopology, VertexAttributeValues,
-        skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
-    },
+    mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     prelude::*,
 };
 pub use tailor_garment::Motion;
 use tailor_garment::{Mannequin, Measurements};
 
-use super::props::{Drawn, Props};
+use super::{
+    mannequin_mesh::skinned_mesh,
+    props::{Drawn, Props},
+};
+
+pub const SKIN: Color = Color::srgb(0.85, 0.8, 0.73);
 
 pub static MANNEQUIN: LazyLock<Arc<Mannequin>> = LazyLock::new(|| {
     Mannequin::new(&Measurements::default())
@@ -30,6 +31,7 @@ pub struct Character {
     pub circle: f32,
     time: f32,
     joints: Vec<Entity>,
+    mannequin: Arc<Mannequin>,
 }
 
 #[derive(SystemParam)]
@@ -37,24 +39,37 @@ pub struct Characters<'w, 's> {
     pub commands: Commands<'w, 's>,
     pub props: Props<'w>,
     bindposes: ResMut<'w, Assets<SkinnedMeshInverseBindposes>>,
-    shared: Local<'s, Option<(Drawn, Handle<SkinnedMeshInverseBindposes>)>>,
+    /// What the last one was made of, which the next shares if it is of the same size.
+    shared: Local<'s, Option<(Measurements, Drawn, Handle<SkinnedMeshInverseBindposes>)>>,
 }
 
 impl Characters<'_, '_> {
     /// Spawns a mannequin. Its joints are named "hips", "chest", "neck" and so on.
     pub fn spawn(&mut self, motion: Motion, circle: f32, bundle: impl Bundle) -> Entity {
-        let (drawn, inverse_bindposes) = self
+        self.spawn_as(MANNEQUIN.clone(), motion, circle, bundle)
+    }
+
+    pub fn spawn_as(
+        &mut self,
+        mannequin: Arc<Mannequin>,
+        motion: Motion,
+        circle: f32,
+        bundle: impl Bundle,
+    ) -> Entity {
+        self.shared
+            .take_if(|shared| shared.0 != mannequin.measurements);
+        let (_, drawn, inverse_bindposes) = self
             .shared
             .get_or_insert_with(|| {
                 let matrices = Vec::from_iter(
-                    MANNEQUIN
+                    mannequin
                         .joints
                         .iter()
                         .map(|joint| Mat4::from_translation(-joint.position)),
                 );
                 (
-                    self.props
-                        .solid(mesh(&MANNEQUIN), Color::srgb(0.85, 0.8, 0.73)),
+                    mannequin.measurements,
+                    self.props.solid(skinned_mesh(&mannequin), SKIN),
                     self.bindposes.add(matrices),
                 )
             })
@@ -65,9 +80,9 @@ impl Characters<'_, '_> {
             .insert(bundle)
             .id();
         let mut joints = Vec::new();
-        for joint in &MANNEQUIN.joints {
+        for joint in &mannequin.joints {
             let (parent, from) = joint.parent.map_or((root, Vec3::ZERO), |parent| {
-                (joints[parent], MANNEQUIN.joints[parent].position)
+                (joints[parent], mannequin.joints[parent].position)
             });
             let place = Transform::from_translation(joint.position - from);
             joints.push(
@@ -97,27 +112,10 @@ impl Characters<'_, '_> {
                 circle,
                 time: 0.0,
                 joints,
+                mannequin,
             })
             .id()
     }
-}
-
-fn mesh(mannequin: &Mannequin) -> Mesh {
-    Mesh::new(
-        PrimitiveTopology::TriangleList,
-        RenderAssetUsages::default(),
-    )
-    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mannequin.positions.clone())
-    .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mannequin.normals.clone())
-    .with_inserted_attribute(
-        Mesh::ATTRIBUTE_JOINT_INDEX,
-        VertexAttributeValues::Uint16x4(mannequin.joint_indices.clone()),
-    )
-    .with_inserted_attribute(
-        Mesh::ATTRIBUTE_JOINT_WEIGHT,
-        mannequin.joint_weights.clone(),
-    )
-    .with_inserted_indices(Indices::U32(mannequin.triangles.as_flattened().to_vec()))
 }
 
 pub fn animate(
@@ -129,14 +127,15 @@ pub fn animate(
         character.time += time.delta_secs();
         // It sets off from the bind pose, which is what clothes are modelled round.
         let share = EaseFunction::SmoothStep.sample_clamped(character.time);
-        let pose = MANNEQUIN.pose(character.motion, character.time);
+        let pose = character.mannequin.pose(character.motion, character.time);
         for (index, &joint) in character.joints.iter().enumerate() {
             let Ok(mut transform) = transforms.get_mut(joint) else {
                 continue;
             };
             transform.rotation = Quat::IDENTITY.slerp(pose.rotations[index], share);
             if index == 0 {
-                transform.translation = MANNEQUIN.joints[0].position + pose.root_offset * share;
+                transform.translation =
+                    character.mannequin.joints[0].position + pose.root_offset * share;
             }
         }
         if let Ok(mut transform) = transforms.get_mut(root)

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each example uses a part")]
 
 pub mod character;
+mod mannequin_mesh;
 pub mod props;
 
 use bevy::{light::CascadeShadowConfigBuilder, prelude::*};

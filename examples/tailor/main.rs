@@ -1,36 +1,45 @@
-//! The tailor: pin cloth, pick pairs of vertices, press Space, and watch it sew itself.
+//! The tailor: draw panels, sew them, press Space, and watch the garment put itself on.
 //!
-//! `cargo run --example tailor [-- MESH]`, where `MESH` is an OBJ or glTF file.
+//! `cargo run --example tailor [-- FILE... --body MESH]`
 
+mod canvas;
 #[path = "../common/mod.rs"]
 mod common;
-mod panel;
-mod pieces;
+mod files;
+mod panels;
+mod running;
+mod scene;
+mod session;
+mod sheet;
 mod tools;
+mod waking;
+mod walk;
 
 use bevy::prelude::*;
 use bevy_tailor::prelude::*;
 
 fn main() -> AppExit {
-    let window = Window {
-        title: "Tailor".into(),
+    let window = WindowPlugin {
+        primary_window: Some(Window {
+            title: "Tailor".into(),
+            ..default()
+        }),
+        // Closing asks about unsaved work first.
+        close_when_requested: false,
         ..default()
     };
+    let files = files::plugin(clap::Parser::parse());
     App::new()
-        .add_plugins(DefaultPlugins.set(WindowPlugin {
-            primary_window: Some(window),
-            ..default()
-        }))
+        .add_plugins((DefaultPlugins.set(window), ClothPlugin::default()))
+        .init_resource::<session::Session>()
         .add_plugins((
-            common::Stage::seen_from([0.6, 1.35, 2.6], [-0.2, 0.82, 0.0]),
-            ClothPlugin { paused: true },
-            ClothPickingPlugin,
-            ClothGizmosPlugin(ClothGizmos {
-                colliders: false,
-                contacts: false,
-                ..default()
-            }),
+            files,
+            panels::plugin,
+            running::plugin,
+            scene::plugin,
+            tools::plugin,
+            waking::plugin,
+            walk::plugin,
         ))
-        .add_plugins((pieces::plugin, tools::plugin, panel::plugin))
         .run()
 }

@@ -77,6 +77,17 @@ impl From<ClothQuality> for solver::Quality {
     }
 }
 
+impl From<solver::Quality> for ClothQuality {
+    fn from(quality: solver::Quality) -> Self {
+        match quality {
+            solver::Quality::Low => Self::Low,
+            solver::Quality::Medium => Self::Medium,
+            solver::Quality::High => Self::High,
+            solver::Quality::Substeps(count) => Self::Substeps(count),
+        }
+    }
+}
+
 /// How cloth resists folding.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Default, Clone, PartialEq)]
@@ -93,6 +104,15 @@ impl From<BendingModel> for solver::BendingModel {
         match model {
             BendingModel::Fast => Self::Fast,
             BendingModel::Isometric => Self::Isometric,
+        }
+    }
+}
+
+impl From<solver::BendingModel> for BendingModel {
+    fn from(model: solver::BendingModel) -> Self {
+        match model {
+            solver::BendingModel::Fast => Self::Fast,
+            solver::BendingModel::Isometric => Self::Isometric,
         }
     }
 }

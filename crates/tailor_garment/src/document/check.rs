@@ -125,6 +125,9 @@ fn check_piece(piece: &Piece) -> Checked {
     let wrap = placement.wrap.map(f32::abs);
     within("its wrap radius", wrap.as_slice(), 0.001..=REACH)?;
     (piece.fabric.fabric().check()).map_err(|error| error.to_string())?;
+    if let Print::Image(path) = &piece.print {
+        check_path(path)?;
+    }
     match &piece.form {
         Form::Panel(panel) => check_panel(panel)?,
         Form::Mesh(mesh) => check_mesh(mesh)?,
@@ -207,11 +210,12 @@ fn check_spot(piece: &Piece, spot: Spot) -> Checked {
 fn check_studio(studio: &Studio) -> Checked {
     within("the edge length", &[studio.edge], 0.001..=1.0)?;
     within("the wind", studio.wind.as_ref(), COORDINATE)?;
-    if let Some(Wearer::Model { unit, .. }) = studio.wearer() {
-        within("the body's unit", &[*unit], UNIT)?;
-    }
+
     studio.props.iter().try_for_each(|prop| match prop.shape {
-        PropShape::Body(_) | PropShape::Floor => Ok(()),
+        PropShape::Body(Wearer::Model { ref path, unit, .. }) => {
+            check_path(path).and(within("the body's unit", &[unit], UNIT))
+        }
+        PropShape::Body(Wearer::Mannequin(_)) | PropShape::Floor => Ok(()),
         PropShape::Capsule {
             center,
             radius,
@@ -220,4 +224,9 @@ fn check_studio(studio: &Studio) -> Checked {
             .and(within("a prop's radius", &[radius], 0.001..=REACH))
             .and(within("a prop's length", &[length], LENGTH)),
     })
+}
+
+/// The saved file is text.
+fn check_path(path: &std::path::Path) -> Checked {
+    (path.to_str().map(drop)).ok_or_else(|| format!("the path {} is not Unicode", path.display()))
 }

@@ -13,7 +13,7 @@ const MARGIN: f32 = 0.002;
 /// How fast a hand moves, in m/s.
 const HAND_SPEED: f32 = 3.0;
 /// A hand gives way once the edges that it holds are this much longer than at rest.
-const HAND_STRAIN: f32 = 0.25;
+const HAND_STRAIN: f32 = 0.15;
 
 #[derive(Debug)]
 pub struct LiveCloth {

@@ -157,9 +157,9 @@ fn version_1_files_are_read_and_newer_ones_refused() {
         garment
     );
     let newer = text
-        .replace("version: 1", "version: 2")
+        .replace("version: 1", "version: 99")
         .replace("seams", "zips");
-    assert_fails(Garment::parse(newer.as_bytes(), "a.ron"), "version 2");
+    assert_fails(Garment::parse(newer.as_bytes(), "a.ron"), "version 99");
     assert_fails(
         Garment::parse(text.replace("seams", "zips").as_bytes(), "a.ron"),
         "zips",

@@ -1,8 +1,10 @@
 //! Tests of patterns: meshing, sewing, files and draping.
 
 mod draping;
+mod editing;
 mod export;
 mod import;
 mod meshing;
+mod random_edits;
 mod sewing;
 mod support;

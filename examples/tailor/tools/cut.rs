@@ -1,0 +1,88 @@
+//! Cuts along edges between two clicks, or along a stroke.
+
+use bevy_egui::egui::{Key, Pos2, Stroke};
+use tailor_garment::{Hit, Workbench};
+
+use super::*;
+
+/// A stroke is looked up on the cloth at steps of so many pixels.
+const STEP: f32 = 1.5;
+
+#[derive(Default)]
+pub struct Cut {
+    picks: VertexPair,
+    stroke: Vec<Pos2>,
+    separates: bool,
+}
+
+/// The stretches of a stroke that are on cloth.
+fn on_cloth(stroke: &[Pos2], canvas: &Canvas, bench: &Workbench) -> Vec<Vec<Hit>> {
+    let places = stroke.windows(2).flat_map(|ends| {
+        let steps = (ends[0].distance(ends[1]) / STEP).ceil() as u32;
+        (1..=steps).map(move |step| ends[0].lerp(ends[1], step as f32 / steps as f32))
+    });
+    let hits = Vec::from_iter(places.map(|at| canvas.hit_exactly(bench, at)));
+    hits.split(Option::is_none)
+        .map(|stretch| stretch.iter().flatten().copied().collect())
+        .collect()
+}
+
+impl Tool for Cut {
+    fn about(&self) -> About {
+        About {
+            name: "Cut",
+            key: Key::C,
+            works_on: Subject::Cloth,
+        }
+    }
+
+    fn hint(&self) -> &'static str {
+        match self.picks.first {
+            None => {
+                "Draw a stroke across the cloth, or click two vertices to cut the edges between. Alt-drag orbits."
+            }
+            Some(_) => "Click where the cut ends, on the same piece. Esc cancels.",
+        }
+    }
+
+    fn act(&mut self, session: &mut Session, canvas: &Canvas) {
+        self.stroke.extend(canvas.drag_start());
+        if self.stroke.is_empty() {
+            if let Some([from, to]) = self.picks.preview(session, canvas) {
+                canvas.line(
+                    &session.bench,
+                    &session.bench.edge_path(from, to),
+                    2.0,
+                    theme::PICKED,
+                );
+            }
+            if let Some([from, to]) = self.picks.click(session, canvas) {
+                session.edit("Cut", |edit| edit.cut_between(from, to, self.separates));
+            }
+        } else if let Some(pointer) = canvas.pointer() {
+            self.stroke.push(pointer);
+            self.stroke.dedup();
+            canvas
+                .painter
+                .line(self.stroke.clone(), Stroke::new(2.0, theme::PICKED));
+        }
+        if canvas.drag_ends() && !self.stroke.is_empty() {
+            let strokes = on_cloth(&self.stroke, canvas, &session.bench);
+            session.edit("Cut", |edit| edit.cut(&strokes, self.separates));
+            self.forget();
+        }
+    }
+
+    fn options(&mut self, ui: &mut Ui, _: &mut Session) {
+        ui.checkbox(&mut self.separates, "Separate into pieces")
+            .on_hover_text("Parts that come apart become pieces of their own");
+    }
+
+    fn forget(&mut self) {
+        (self.picks, self.stroke) = default();
+    }
+
+    fn is_dragging(&self) -> bool {
+        !self.stroke.is_empty()
+    }
+}
