@@ -28,9 +28,17 @@ fn main() -> AppExit {
         close_when_requested: false,
         ..default()
     };
+    // It loads nothing from an asset folder, so there is none to watch.
+    let assets = AssetPlugin {
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
     let files = files::plugin(clap::Parser::parse());
     App::new()
-        .add_plugins((DefaultPlugins.set(window), ClothPlugin::default()))
+        .add_plugins((
+            DefaultPlugins.set(window).set(assets),
+            ClothPlugin::default(),
+        ))
         .init_resource::<session::Session>()
         .add_plugins((
             files,

@@ -35,8 +35,10 @@ impl Frame {
 impl Sheet {
     /// One that shows the body and every panel in `view`, with its origin relative to that.
     pub fn fitted(bench: &Workbench, view: egui::Vec2) -> Self {
-        let height = bench.model().map_or(1.6, |model| model.mesh.bounds().1.y);
-        let mut reach = (Vec2::new(-0.55, 0.0), Vec2::new(0.55, height));
+        let body = bench
+            .model()
+            .map_or(Vec3::new(0.5, 1.6, 0.0), |model| model.mesh.bounds().1);
+        let mut reach = (Vec2::ZERO, body.truncate().max(Vec2::splat(0.5)));
         for (piece, part) in bench.garment().pieces.iter().zip(&bench.mesh().parts) {
             let flat = bench.mesh().flat[part.vertices.clone()]
                 .iter()
@@ -46,7 +48,7 @@ impl Sheet {
                 .map(|&it| upright.transform_point2(it))
                 .fold(reach, |(low, high), at| (low.min(at), high.max(at)));
         }
-        let half_width = reach.1.x.max(-reach.0.x) + 0.04;
+        let half_width = reach.1.x.max(-reach.0.x) + 0.02;
         let scale = (view.x / (4.0 * half_width)).min(view.y / (reach.1.y - reach.0.y + 0.3));
         let origin = pos2(
             view.x / 2.0,

@@ -1,6 +1,6 @@
 //! Tries the garment on the walking mannequin, just as a game would wear it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use bevy_tailor::prelude::*;
@@ -13,7 +13,9 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Gingham>()
+    // On a slow machine the walk then slows down, and keeps its stride.
+    app.insert_resource(Time::<Virtual>::from_max_delta(Duration::from_millis(50)))
+        .init_resource::<Gingham>()
         .add_systems(
             Update,
             (dress, take_up_studio, animate, report_faults).chain(),

@@ -14,7 +14,7 @@ pub struct Form<'a>(&'a mut Ui);
 pub fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Form)) {
     egui::Grid::new(id)
         .num_columns(2)
-        .min_col_width(58.0)
+        .min_col_width(66.0)
         .show(ui, |ui| rows(&mut Form(ui)));
 }
 
@@ -96,6 +96,7 @@ impl Form<'_> {
     ) -> bool {
         let slider = egui::Slider::new(value, range)
             .clamping(egui::SliderClamping::Edits)
+            .max_decimals(2)
             .suffix(unit);
         self.row(label, |ui| ui.add(slider))
     }

@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, renamed: &mut Option<Item>)
         let [a, b] = [&seam.a, &seam.b].map(|side| &garment.pieces[side[0].piece].name);
         let text = match () {
             () if !seam.name.is_empty() => seam.name.clone(),
-            () if seam.a[0].piece == seam.b[0].piece => format!("in {a}"),
+            () if seam.a[0].piece == seam.b[0].piece => format!("dart in {a}"),
             () => format!("{a} – {b}"),
         };
         Row {
@@ -149,7 +149,13 @@ fn show_row(ui: &mut Ui, session: &mut Session, row: &Row, renamed: &mut Option<
         });
         let label = Button::selectable(is_selected, (text, egui::Atom::grow())).truncate();
         let label = ui
-            .add_sized([ui.available_width() - 20.0, 18.0], label)
+            .add_sized(
+                [
+                    ui.available_width() - if is_selected { 20.0 } else { 0.0 },
+                    18.0,
+                ],
+                label,
+            )
             .on_hover_text(format!("{}\nDouble-click to rename", row.text));
         let deletes = is_selected
             && ui

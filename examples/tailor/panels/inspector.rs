@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 None => section(ui, "All pieces", |ui| {
                     looks(ui, editor, 0..editor.session.bench.garment().pieces.len());
                     form(ui, "export", |form| {
-                        _ = form.length("Allowance", &mut editor.files.allowance, 0.0..=0.05)
+                        _ = form.length("SVG margin", &mut editor.files.allowance, 0.0..=0.05)
                     });
                 }),
             }
@@ -242,7 +242,7 @@ fn measurements(form: &mut Rows, size: &mut Measurements) -> bool {
 
 fn simulation(ui: &mut Ui, session: &mut Session) {
     let mut studio = session.bench.garment().studio.clone();
-    let (mut wind, mut has_changed) = (-studio.wind.z, false);
+    let (mut wind, mut has_changed) = (0.0 - studio.wind.z, false);
     form(ui, "simulation", |form| {
         has_changed = form.choose(
             "Quality",

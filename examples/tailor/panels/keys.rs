@@ -1,6 +1,14 @@
 //! The keyboard.
 
-use bevy_egui::egui::{self, Event, Key};
+use bevy::{
+    ecs::system::SystemParam,
+    input::keyboard::{self, KeyboardInput},
+    prelude::*,
+};
+use bevy_egui::{
+    egui::{self, Key, Modifiers},
+    helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
+};
 
 use super::Editor;
 use crate::{
@@ -8,23 +16,41 @@ use crate::{
     session::Playback,
 };
 
-pub(super) fn take_keys(context: &egui::Context, editor: &mut Editor) {
+/// egui knows only the modifiers that a frame ends with, and would miss a quick Ctrl+S in a slow one.
+#[derive(SystemParam)]
+pub(super) struct Keyboard<'w, 's> {
+    input: MessageReader<'w, 's, KeyboardInput>,
+    held: Local<'s, Modifiers>,
+}
+
+impl Keyboard<'_, '_> {
+    fn presses(&mut self) -> Vec<(Key, Modifiers)> {
+        let mut presses = Vec::new();
+        for input in self.input.read() {
+            let is_down = input.state.is_pressed();
+            match &input.logical_key {
+                keyboard::Key::Control | keyboard::Key::Super => self.held.command = is_down,
+                keyboard::Key::Shift => self.held.shift = is_down,
+                logical => {
+                    // By its place, on a layout with no Latin letters.
+                    let key =
+                        bevy_to_egui_key(logical).or(bevy_to_egui_physical_key(&input.key_code));
+                    let counts = |key: &Key| {
+                        is_down && (!input.repeat || matches!(key, Key::Z | Key::Period))
+                    };
+                    presses.extend(key.filter(counts).map(|key| (key, *self.held)));
+                }
+            }
+        }
+        presses
+    }
+}
+
+pub(super) fn take_keys(context: &egui::Context, keyboard: &mut Keyboard, editor: &mut Editor) {
+    let (presses, is_typing) = (keyboard.presses(), context.text_edit_focused());
     if !editor.files.prompts.is_empty() {
         return;
     }
-    let is_typing = context.text_edit_focused();
-    let presses = context.input(|input| {
-        Vec::from_iter(input.events.iter().filter_map(|event| match *event {
-            Event::Key {
-                key,
-                pressed: true,
-                repeat,
-                modifiers,
-                ..
-            } if !repeat || matches!(key, Key::Z | Key::Period) => Some((key, modifiers)),
-            _ => None,
-        }))
-    });
     let Editor {
         session,
         tools,

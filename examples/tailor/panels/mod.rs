@@ -90,6 +90,7 @@ fn spawn_camera(mut commands: Commands) {
 fn lay_out(
     mut contexts: EguiContexts,
     mut editor: Editor,
+    mut keyboard: keys::Keyboard,
     mut eye: viewport::SceneCamera,
     mut pattern: Local<pattern::PatternView>,
     mut renamed: Local<Option<crate::session::Item>>,
@@ -101,17 +102,17 @@ fn lay_out(
     let ui = &mut egui::Ui::new(context.clone(), "root".into(), whole);
     let editor = &mut editor;
 
-    keys::take_keys(context, editor);
+    keys::take_keys(context, &mut keyboard, editor);
     editor.tools.follow(&mut editor.session);
     Panel::top("menu").show(ui, |ui| menu::show(ui, editor));
     Panel::top("tools").show(ui, |ui| toolbar::show(ui, editor));
     Panel::bottom("status").show(ui, |ui| status::show(ui, editor));
     Panel::left("hierarchy")
-        .default_size(176.0)
+        .default_size(190.0)
         .size_range(120.0..=400.0)
         .show(ui, |ui| hierarchy::show(ui, editor, &mut renamed));
     Panel::right("inspector")
-        .default_size(232.0)
+        .default_size(240.0)
         .size_range(200.0..=400.0)
         .show(ui, |ui| inspector::show(ui, editor));
     editor.tools.follow(&mut editor.session);

@@ -1,4 +1,4 @@
-//! Threads, pins, the wireframe and vertex markers. Cloth and the body hide them.
+//! Threads, pins, hems and slits, the wireframe and vertex markers. Cloth and the body hide them.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
@@ -31,7 +31,11 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Twists>()
         .add_systems(
             Update,
-            (find_twists, (draw_marks, draw_mesh).run_if(is_on_the_bench)).chain(),
+            (
+                find_twists,
+                (draw_marks, draw_borders, draw_mesh).run_if(is_on_the_bench),
+            )
+                .chain(),
         );
 }
 
@@ -108,6 +112,35 @@ fn draw_marks(
             1.5 * MARK,
             theme::pin_color(pin),
         );
+    }
+}
+
+/// Open edges are drawn, since a slit that hangs shut could not be seen otherwise.
+fn draw_borders(
+    session: Res<Session>,
+    mut found: Local<Watch<Stamp>>,
+    mut borders: Local<Vec<([u32; 2], bool)>>,
+    mut fine: Gizmos<Fine>,
+) {
+    let (garment, mesh) = (session.bench.garment(), session.bench.mesh());
+    if found.sees_change(session.stamp(|it| it.cloth)) {
+        *borders = mesh.borders();
+    }
+    for &(ends, is_sewn) in borders.iter() {
+        let (piece, [a, b]) = (
+            mesh.part_of(ends[0]),
+            ends.map(|end| session.bench.positions()[end as usize]),
+        );
+        match garment.pieces[piece].hidden {
+            false if session.selected_piece() == Some(piece) => fine.line(a, b, Color::WHITE),
+            false if !is_sewn => fine.line(
+                a,
+                b,
+                Color::from(Srgba::from_u8_array_no_alpha(garment.pieces[piece].color))
+                    .darker(0.12),
+            ),
+            _ => {}
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub fn show_props(
             PropShape::Floor => {
                 let floor = props.solid(
                     Plane3d::new(Vec3::Y, Vec2::splat(50.0)),
-                    Color::srgb(0.62, 0.61, 0.59),
+                    Color::srgb(0.66, 0.66, 0.66),
                 );
                 commands.spawn((DrawnProp, floor, NotShadowCaster));
             }

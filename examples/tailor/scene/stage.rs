@@ -8,13 +8,13 @@ use bevy::{
 use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
 use tailor_garment::Workbench;
 
-const HORIZON: Color = Color::srgb(0.87, 0.88, 0.89);
-const ZENITH: Color = Color::srgb(0.42, 0.6, 0.84);
+const HORIZON: Color = Color::linear_rgb(1.5, 1.55, 1.6);
+const ZENITH: Color = Color::linear_rgb(0.3, 0.6, 1.3);
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(PanOrbitCameraPlugin)
         .insert_resource(GlobalAmbientLight {
-            brightness: 550.0,
+            brightness: 750.0,
             ..default()
         })
         // With Bevy's Gaussian filter, a small map is what makes shadows soft.
@@ -65,7 +65,7 @@ fn set_stage(
     ));
     commands.spawn((
         DirectionalLight {
-            illuminance: 4200.0,
+            illuminance: 5200.0,
             color: Color::srgb(1.0, 0.97, 0.92),
             shadow_maps_enabled: true,
             ..default()

@@ -191,6 +191,16 @@ impl GarmentMesh {
         triangle.map(|vertex| self.positions[vertex as usize])
     }
 
+    /// The edges round each piece and along its cuts, each with whether both its ends are sewn.
+    pub fn borders(&self) -> Vec<([u32; 2], bool)> {
+        let mut is_sewn = vec![false; self.positions.len()];
+        (self.stitches.as_flattened().iter()).for_each(|&end| is_sewn[end as usize] = true);
+        let sides = self.rim(|vertex| vertex).into_iter();
+        sides
+            .map(|[a, b, _]| ([a, b], is_sewn[a as usize] && is_sewn[b as usize]))
+            .collect()
+    }
+
     /// See [`rim`].
     pub(crate) fn rim(&self, identity: impl Fn(u32) -> u32) -> Vec<[u32; 3]> {
         rim(self.triangles.iter().copied(), identity)
