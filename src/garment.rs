@@ -168,7 +168,11 @@ fn fit_garments(
 }
 
 fn fit(garment: &Garment, body: &TriangleMesh) -> Result<Fitted, ClothFault> {
-    let draped = Body::new(body).and_then(|body| garment.wear(&body));
+    let draped = Body::new(body).and_then(|body| {
+        body.doubt()
+            .inspect(|doubt| warn!("a garment's wearer: {doubt}"));
+        garment.wear(&body)
+    });
     let Draped { mesh, report } = draped.map_err(|error| ClothFault::Garment(error.to_string()))?;
     let mut colors = vec![Vec4::ONE; mesh.positions.len()];
     for part in &mesh.parts {

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use parry3d::shape::TriMesh;
 use tailor_solver::{ColliderMesh, MeshError};
 
-use super::{DrapeError, arm::Arm};
+use super::{DrapeError, arm::Arm, stance};
 use crate::{Figure, TriangleMesh, document::Likeness, meshing::sides};
 
 /// A body, measured and ready to collide with. Make one and drape any number of garments on it.
@@ -18,6 +18,7 @@ pub struct Body {
     pub(super) arms: Vec<Arm>,
     pub(super) figure: Figure,
     pub(super) likeness: Likeness,
+    doubt: Option<&'static str>,
 }
 
 /// One mesh, for cloth to meet and for rays.
@@ -53,6 +54,9 @@ impl Body {
             triangles: mesh.triangles.iter().map(weld).collect(),
             uvs: None,
         };
+        if stance::has_z_up(&trunk) {
+            return Err(DrapeError::BodyHasZUp);
+        }
         let found = [1.0, -1.0].map(|side| Arm::find(&trunk, side));
         let (mut arms, mut shoulders) = (Vec::new(), [low.midpoint(high); 2]);
         shoulders
@@ -67,7 +71,16 @@ impl Body {
         }
         let middle = shoulders[0].midpoint(shoulders[1]);
         let stature = middle.y - low.y;
+        let doubt = match arms[..] {
+            [] => Some(
+                "no arms were found along X; a figure must have Y up, face +Z and hold them out",
+            ),
+            _ => stance::has_toes_behind(mesh).then_some(
+                "its feet point to -Z; if it faces that way, garments go on back to front",
+            ),
+        };
         Ok(Self {
+            doubt,
             whole,
             trunk: Solid::new(&trunk)?,
             arms,
@@ -83,6 +96,11 @@ impl Body {
 
     pub(crate) fn surface(&self) -> &TriMesh {
         &self.whole.rays
+    }
+
+    /// Why it may not stand as a figure should, for a warning. It can be dressed all the same.
+    pub fn doubt(&self) -> Option<&'static str> {
+        self.doubt
     }
 
     /// Its size and place.

@@ -11,6 +11,7 @@ mod report;
 mod resize;
 mod scene;
 mod stage;
+mod stance;
 
 mod wear;
 
@@ -46,6 +47,9 @@ pub enum DrapeError {
     /// The body cannot be of this height.
     #[error("the body is {0} units tall; it must be in metres, with Y up")]
     BodyHeight(f32),
+    /// The body lies along Z.
+    #[error("the body has Z up; export it with Y up")]
+    BodyHasZUp,
     /// The solver cannot use the garment's or the body's mesh.
     #[error(transparent)]
     Mesh(#[from] MeshError),
