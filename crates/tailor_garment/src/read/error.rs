@@ -7,7 +7,7 @@ use std::{
 
 use thiserror::Error;
 
-use super::{VERSION, gltf::MAX_ELEMENTS};
+use super::{MAX_ELEMENTS, VERSION};
 use crate::PatternError;
 
 /// A file could not be read. The message names the file and the cause.
@@ -35,6 +35,8 @@ pub(super) enum Cause {
     Io(#[from] io::Error),
     #[error("it is not a regular file")]
     NotAFile,
+    #[error("it is empty")]
+    Empty,
     #[error("it has {bytes} bytes, and the limit is {} MiB", limit >> 20)]
     FileTooLarge { bytes: u64, limit: u64 },
     #[error("it has no triangles")]
@@ -51,7 +53,7 @@ pub(super) enum Cause {
         error: tobj::LoadError,
     },
 
-    #[error(transparent)]
+    #[error("invalid glTF: {0}")]
     Gltf(#[from] gltf::Error),
     #[error("invalid glTF: {0}")]
     InvalidGltf(String),
@@ -66,12 +68,16 @@ pub(super) enum Cause {
     Pattern(#[from] PatternError),
     #[error("it is not a GarmentCode specification: {0}")]
     Json(#[from] serde_json::Error),
-    #[error(transparent)]
+    #[error("it is not a garment file: {0}")]
     Ron(#[from] ron::error::SpannedError),
     #[error("it is in version {0} of the format, and this program reads up to version {VERSION}")]
     Version(u32),
     #[error(transparent)]
     Svg(#[from] usvg::Error),
-    #[error("it has no closed, undashed outline of 2 cm² or more")]
+    #[error("its <use> elements expand it past {} MiB", .0 >> 20)]
+    SvgExpands(u64),
+    #[error(
+        "it has no closed, undashed outline of 2 cm² or more; join each panel's lines into one path"
+    )]
     NoOutlines,
 }

@@ -1,6 +1,11 @@
 //! Reads files, within a size limit.
 
-use std::{borrow::Cow, fs, path::Path};
+use std::{
+    borrow::Cow,
+    fs::{self, File},
+    io::Read,
+    path::Path,
+};
 
 use super::Cause;
 
@@ -8,20 +13,29 @@ use super::Cause;
 pub const MAX_MESH_BYTES: u64 = 1 << 30;
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
-    let metadata = fs::metadata(path)?;
-    // A pipe or a device has no length to hold to the limit.
-    if !metadata.is_file() {
-        return Err(Cause::NotAFile);
-    }
-    check_size(metadata.len(), limit)?;
+    check_size(length(path)?, limit)?;
     Ok(fs::read(path)?)
 }
 
+/// The first `count` bytes, or all that there are.
+pub fn read_start(path: &Path, count: u64) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::with_capacity(length(path)?.min(count) as usize);
+    File::open(path)?.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn length(path: &Path) -> Result<u64, Cause> {
+    let metadata = fs::metadata(path)?;
+    // A pipe or a device has no length to hold to the limit.
+    (metadata.is_file().then_some(metadata.len())).ok_or(Cause::NotAFile)
+}
+
 pub fn check_size(bytes: u64, limit: u64) -> Result<(), Cause> {
-    if bytes > limit {
-        return Err(Cause::FileTooLarge { bytes, limit });
+    match bytes {
+        0 => Err(Cause::Empty),
+        _ if bytes > limit => Err(Cause::FileTooLarge { bytes, limit }),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// Decodes UTF-8, or what a byte order mark says. Invalid bytes become U+FFFD.

@@ -9,8 +9,9 @@ use crate::Garment;
 
 /// The version of `.garment.ron` that is written, and the newest that is read.
 pub(crate) const VERSION: u32 = 2;
-/// Several times the size of the largest garment that can be meshed.
-const MAX_BYTES: u64 = 256 << 20;
+
+/// A reader, and the most bytes that it is given.
+type Format = (fn(&str) -> Result<Garment, Cause>, u64);
 
 /// A `.garment.ron` file.
 #[derive(Serialize, Deserialize)]
@@ -30,7 +31,7 @@ impl Garment {
     /// Reads a file. See [`parse`](Self::parse) for the formats.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        let bytes = file::read_bytes(path, MAX_BYTES);
+        let bytes = format_of(path).and_then(|(_, limit)| file::read_bytes(path, limit));
         Self::parse(&bytes.map_err(|cause| ReadError::new(path, cause))?, path)
     }
 
@@ -43,16 +44,22 @@ impl Garment {
     }
 }
 
-fn parse_by_extension(bytes: &[u8], name: &Path) -> Result<Garment, Cause> {
-    file::check_size(bytes.len() as u64, MAX_BYTES)?;
-    let text = file::decode(bytes);
+fn format_of(name: &Path) -> Result<Format, Cause> {
     let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
-    let garment = match extension.to_str() {
-        Some("ron") => parse_ron(&text)?,
-        Some("json") => garmentcode::parse(&text)?,
-        Some("svg") => svg::parse(&text)?,
-        _ => return Err(Cause::UnknownFormat(".garment.ron, .json or .svg")),
-    };
+    match extension.to_str() {
+        // Several times the size of the largest garment that can be meshed.
+        Some("ron") => Ok((parse_ron, 256 << 20)),
+        // A hundred times a complex pattern. Parsed, it can take forty times its size.
+        Some("json") => Ok((garmentcode::parse, 8 << 20)),
+        Some("svg") => Ok((svg::parse, svg::MAX_BYTES)),
+        _ => Err(Cause::UnknownFormat(".garment.ron, .json or .svg")),
+    }
+}
+
+fn parse_by_extension(bytes: &[u8], name: &Path) -> Result<Garment, Cause> {
+    let (parse, limit) = format_of(name)?;
+    file::check_size(bytes.len() as u64, limit)?;
+    let garment = parse(&file::decode(bytes))?;
     garment.check()?;
     Ok(garment)
 }

@@ -11,10 +11,15 @@ mod svg;
 
 use std::path::Path;
 
+use tailor_solver::ClothMesh;
+
 use self::error::Cause;
 pub use self::error::ReadError;
 pub(crate) use self::garment::{GarmentFile, VERSION};
 use crate::TriangleMesh;
+
+/// No larger mesh can be simulated or collided with.
+const MAX_ELEMENTS: usize = ClothMesh::LIMIT;
 
 /// Reads an `.obj`, `.gltf` or `.glb` file, chosen by its extension in any case, as one mesh.
 ///
@@ -29,8 +34,8 @@ use crate::TriangleMesh;
 /// # Errors
 ///
 /// If the file is unreadable or malformed, has no triangles, has a coordinate that is not finite
-/// or needs a geometry extension such as Draco. Also if it, or a buffer that it names, is larger
-/// than 1 GiB, or if a glTF expands to more than 50 million vertices or triangles.
+/// or needs a geometry extension such as Draco. Also if it, or its buffers together, are larger
+/// than 1 GiB, or if it expands to more than 10 million vertices or triangles.
 pub fn read_mesh(path: impl AsRef<Path>) -> Result<TriangleMesh, ReadError> {
     let path = path.as_ref();
     read_by_extension(path)

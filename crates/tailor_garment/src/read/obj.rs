@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt::Write};
 use glam::{Vec2, Vec3};
 use tobj::LoadError;
 
-use super::{Cause, polygon::triangulate};
+use super::{Cause, MAX_ELEMENTS, polygon::triangulate};
 use crate::TriangleMesh;
 
 pub fn parse(text: &str) -> Result<TriangleMesh, Cause> {
@@ -100,6 +100,10 @@ impl Geometry {
                 words.clear();
             }
             geometry.statements.push('\n');
+            let triangles = geometry.corner_has_uv.len() - 2 * geometry.face_sizes.len();
+            if geometry.vertex_count.max(triangles) > MAX_ELEMENTS {
+                return Err(Cause::TooManyElements);
+            }
         }
         Ok(geometry)
     }

@@ -73,3 +73,35 @@ fn saving_replaces_the_file_and_leaves_nothing_else() {
     assert_fails(sample().save(folder.path().join("taken")), "cannot write");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_garment_that_could_not_be_read_back_does_not_replace_a_good_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("long name ".repeat(24) + ".garment.ron");
+    let mut garment = sample();
+    garment.save(&path).unwrap();
+    garment.pieces.pop();
+    assert_fails(garment.save(&path), "seam 0: there is no piece 1");
+    assert_eq!(Garment::read(&path).unwrap(), sample());
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+    let set_mode = |mode| fs::set_permissions(&file, PermissionsExt::from_mode(mode)).unwrap();
+    fs::write(&file, "old").unwrap();
+    symlink(&file, &link).unwrap();
+    set_mode(0o600);
+    write_atomically(&link, "new").unwrap();
+    assert_eq!(
+        fs::metadata(&file).unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+    set_mode(0o400);
+    assert_fails(write_atomically(&link, "newer"), "read-only");
+    assert_eq!(fs::read(&file).unwrap(), b"new");
+}

@@ -24,11 +24,6 @@ fn parse(specification: &Value) -> Result<Garment, ReadError> {
     Garment::parse(specification.to_string().as_bytes(), "shirt.JSON")
 }
 
-fn svg(size: &str, content: &str) -> Result<Garment, ReadError> {
-    let text = format!("<svg xmlns='http://www.w3.org/2000/svg' {size}>{content}</svg>");
-    Garment::parse(text.as_bytes(), "a.svg")
-}
-
 #[test]
 fn garmentcode_curves_bulge_the_right_way() {
     let circle = |params: [u32; 3]| json!({"type": "circle", "params": params});
@@ -110,43 +105,6 @@ fn garmentcode_errors_name_the_file_panel_and_edge() {
 }
 
 #[test]
-fn svg_is_read_at_true_size_in_any_unit() {
-    for size in [
-        "width='254mm' height='254mm' viewBox='0 0 96 96'",
-        "width='10in' height='10in' viewBox='0 0 96 96'",
-        "width='960' height='960' viewBox='0 0 96 96'",
-    ] {
-        let content = "<g id='front' transform='scale(2)'><path d='M0 0 H24 L0 12 z'/></g>";
-        let mut garment = svg(size, content).unwrap();
-        assert_eq!(garment.pieces[0].name, "front");
-        let outline = &panel(&mut garment).outline;
-        assert_near(outline.area(), 0.127 * 0.0635 / 2.0, 1e-7);
-        assert!(outline.edges[0].start.abs_diff_eq(vec2(0.0, 0.254), 1e-6));
-    }
-}
-
-#[test]
-fn svg_keeps_holes_and_drops_markings() {
-    let content = "<rect width='500' height='500' fill='white'/>
-        <path d='M40 40 H260 V260 H40 Z' stroke='red' stroke-dasharray='2 1'/>
-        <path d='M50 50 H250 V250 H50 Z M100 150 a50 50 0 0 0 100 0 a50 50 0 0 0 -100 0'/>
-        <rect x='60' y='60' width='30' height='30'/><circle cx='300' cy='300' r='3'/>
-        <path d='M300 50 V250' stroke='red'/><text>Front</text>";
-    let size = "width='500mm' height='500mm' viewBox='0 0 500 500'";
-    let garment = svg(size, content).unwrap();
-    assert_eq!(garment.pieces.len(), 1);
-    assert_near(
-        flat_area(&garment.mesh(0.01).unwrap()),
-        0.04 - 0.007854,
-        1e-4,
-    );
-    assert_fails(
-        svg(size, "<path d='M0 0 H99 V99' stroke='red'/>"),
-        "no closed",
-    );
-}
-
-#[test]
 fn version_1_files_are_read_and_newer_ones_refused() {
     let text = include_str!("version_1.garment.ron");
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -163,5 +121,14 @@ fn version_1_files_are_read_and_newer_ones_refused() {
     assert_fails(
         Garment::parse(text.replace("seams", "zips").as_bytes(), "a.ron"),
         "zips",
+    );
+}
+
+#[test]
+fn empty_and_oversized_patterns_are_refused() {
+    assert_fails(Garment::parse(b"", "a.svg"), "a.svg: it is empty");
+    assert_fails(
+        Garment::parse(&vec![b' '; 9 << 20], "a.json"),
+        "the limit is 8 MiB",
     );
 }

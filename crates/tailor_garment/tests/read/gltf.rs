@@ -195,6 +195,21 @@ fn joints_place_a_skinned_mesh_and_its_node_does_not() {
 }
 
 #[test]
+fn a_node_that_the_scene_lists_twice_is_shown_once() {
+    let twice = (SCENES, r#""scenes": [{"nodes": [0, 0]}],"#);
+    assert_eq!(square(&[twice]).unwrap().positions, CORNERS);
+}
+
+#[test]
+fn other_versions_and_vast_meshes_are_refused_before_they_are_read() {
+    assert_fails(square(&[("2.0", "3.0")]), "version 3.0");
+    let vast = (r#""count": 4"#, r#""count": 10000001"#);
+    assert_fails(square(&[vast]), "more than 10000000 vertices");
+    let buffers = r#"{"byteLength": 160}, {"byteLength": 1073741824, "uri": "a.bin"}"#;
+    assert_fails(square(&[(BUFFER, buffers)]), "the limit is 1024 MiB");
+}
+
+#[test]
 fn textures_are_never_opened() {
     let textured = r#""extensionsRequired": ["EXT_texture_webp"], "images": [{"uri": "gone.webp"}],
         "textures": [{"extensions": {"EXT_texture_webp": {"source": 0}}}],"#;

@@ -9,8 +9,7 @@ use gltf::{
     buffer::{Data, Source, View},
 };
 
-use super::MAX_ELEMENTS;
-use crate::read::{Cause, file};
+use crate::read::{Cause, MAX_ELEMENTS, file};
 
 /// The bytes of every buffer of a document.
 pub struct Buffers(Vec<Vec<u8>>);
@@ -21,13 +20,16 @@ impl Buffers {
         mut blob: Option<Vec<u8>>,
         folder: &Path,
     ) -> Result<Self, Cause> {
+        let lengths = document.buffers().map(|buffer| buffer.length() as u64);
+        let bytes = lengths.fold(0, u64::saturating_add);
+        file::check_size(bytes.max(1), file::MAX_MESH_BYTES)?;
         let buffers = document.buffers().map(|buffer| match buffer.source() {
             // The gltf crate would read any size of file, and not say which one is missing.
             Source::Uri(uri) if !uri.starts_with("data:") => {
                 let name = urlencoding::decode(uri)
                     .map_err(|_| Cause::InvalidGltf(format!("the URI `{uri}` is not UTF-8")))?;
                 let path = folder.join(&*name);
-                file::read_bytes(&path, file::MAX_MESH_BYTES).map_err(|cause| Cause::Buffer {
+                file::read_start(&path, buffer.length() as u64).map_err(|cause| Cause::Buffer {
                     path,
                     cause: cause.into(),
                 })

@@ -32,6 +32,12 @@ pub fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Cause> {
     }
     let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes)?;
     let mut root = document.into_json();
+    if !root.asset.version.starts_with("2.") {
+        let version = root.asset.version;
+        return Err(Cause::InvalidGltf(format!(
+            "it is version {version}, not 2"
+        )));
+    }
 
     for extension in root.extensions_required.drain(..) {
         if !ACCEPTED_EXTENSIONS

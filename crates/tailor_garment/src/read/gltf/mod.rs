@@ -8,23 +8,22 @@ mod skin;
 use std::path::Path;
 
 use glam::{Mat4, Vec2, Vec3};
-use gltf::{Primitive, Semantic, mesh::Mode};
+use gltf::{Mesh, Node, Primitive, Semantic, mesh::Mode};
 
 use self::accessors::Buffers;
-use super::Cause;
+use super::{Cause, MAX_ELEMENTS};
 use crate::TriangleMesh;
-
-/// Instances and sparse accessors let a small file describe more than memory holds.
-pub const MAX_ELEMENTS: usize = 50_000_000;
 
 /// External buffers are looked up in `folder`.
 pub fn parse(bytes: &[u8], folder: &Path) -> Result<TriangleMesh, Cause> {
     let (document, blob) = document::parse(bytes)?;
     let buffers = Buffers::load(&document, blob, folder)?;
     let world = nodes::world_transforms(&document)?;
+    let shown = nodes::shown_meshes(&document);
+    check_size(&shown)?;
 
     let mut merged = TriangleMesh::default();
-    for (mesh, node) in nodes::shown_meshes(&document) {
+    for (mesh, node) in shown {
         let node = node.as_ref();
         let morph_weights = node.and_then(|node| node.weights()).or(mesh.weights());
         for primitive in mesh.primitives() {
@@ -40,10 +39,34 @@ pub fn parse(bytes: &[u8], folder: &Path) -> Result<TriangleMesh, Cause> {
             } else if let Some(node) = node {
                 place(&mut part, |_| world[node.index()]);
             }
-            append(&mut merged, part)?;
+            append(&mut merged, part);
         }
     }
     Ok(merged)
+}
+
+/// Instances and sparse accessors let a small file describe more than memory or time allows.
+fn check_size(shown: &[(Mesh, Option<Node>)]) -> Result<(), Cause> {
+    /// So many attributes or morph targets count as one more copy of their vertices.
+    const LAYERS: usize = 32;
+    let mut left = MAX_ELEMENTS;
+    for (mesh, node) in shown {
+        let skin = node.as_ref().and_then(Node::skin);
+        let joints = skin.map_or(0, |skin| skin.joints().count());
+        for primitive in mesh.primitives() {
+            let vertices = primitive
+                .get(&Semantic::Positions)
+                .map_or(0, |it| it.count());
+            let corners = primitive.indices().map_or(0, |it| it.count());
+            let is_list = primitive.mode() == Mode::Triangles;
+            let triangles = corners / if is_list { 3 } else { 1 };
+            let layers = primitive.morph_targets().len() + primitive.attributes().len();
+            let size = vertices.max(triangles).max(joints).max(1);
+            left = (left.checked_sub(size.saturating_mul(1 + layers / LAYERS)))
+                .ok_or(Cause::TooManyElements)?;
+        }
+    }
+    Ok(())
 }
 
 fn read_primitive(
@@ -57,9 +80,6 @@ fn read_primitive(
         return Ok(TriangleMesh::default());
     };
     let count = accessor.count();
-    if count > MAX_ELEMENTS {
-        return Err(Cause::TooManyElements);
-    }
     let mut positions: Vec<Vec3> = buffers.attribute::<3, _>(&accessor, count)?;
     for (target, &weight) in primitive.morph_targets().zip(morph_weights) {
         if let Some(offsets) = target.positions().filter(|_| weight != 0.0) {
@@ -119,12 +139,9 @@ fn place(part: &mut TriangleMesh, transform_of: impl Fn(usize) -> Mat4) {
     }
 }
 
-fn append(merged: &mut TriangleMesh, part: TriangleMesh) -> Result<(), Cause> {
+fn append(merged: &mut TriangleMesh, part: TriangleMesh) {
     let first = merged.positions.len();
     let end = first + part.positions.len();
-    if end.max(merged.triangles.len() + part.triangles.len()) > MAX_ELEMENTS {
-        return Err(Cause::TooManyElements);
-    }
     if merged.uvs.is_some() || part.uvs.is_some() {
         let uvs = merged.uvs.get_or_insert_default();
         uvs.resize(first, Vec2::ZERO);
@@ -137,5 +154,4 @@ fn append(merged: &mut TriangleMesh, part: TriangleMesh) -> Result<(), Cause> {
         .iter()
         .map(|triangle| triangle.map(|vertex| vertex + first as u32));
     merged.triangles.extend(shifted);
-    Ok(())
 }

@@ -44,10 +44,14 @@ pub fn shown_meshes(document: &Document) -> Vec<(Mesh<'_>, Option<Node<'_>>)> {
     else {
         return document.meshes().map(|mesh| (mesh, None)).collect();
     };
-    let mut shown = Vec::new();
+    let (mut shown, mut is_seen) = (Vec::new(), vec![false; document.nodes().len()]);
     let mut pending: Vec<Node> = scene.nodes().collect();
     pending.reverse();
     while let Some(node) = pending.pop() {
+        // A scene may list only roots, each once, but the validator does not check that.
+        if std::mem::replace(&mut is_seen[node.index()], true) {
+            continue;
+        }
         let first_child = pending.len();
         pending.extend(node.children());
         pending[first_child..].reverse();

@@ -1,0 +1,54 @@
+//! Files that released versions saved. They are never edited, and must open whole.
+
+use glam::vec3;
+use tailor_garment::*;
+
+const VERSION_1: &str = include_str!("saved_version_1.garment.ron");
+
+/// The cone that the file was draped on.
+fn cone() -> Body {
+    let ring = |(y, radius): (f32, f32)| {
+        let turns = (0..12).map(|k| (k as f32 * std::f32::consts::TAU / 12.0).sin_cos());
+        turns.map(move |(sine, cosine)| vec3(radius * sine, y, radius * cosine))
+    };
+    let sides = (0..12).flat_map(|k| {
+        [
+            [k, (k + 1) % 12, (k + 1) % 12 + 12],
+            [k, (k + 1) % 12 + 12, k + 12],
+        ]
+    });
+    let ends = (1..11).flat_map(|k| [[0, k + 1, k], [12, 12 + k, 13 + k]]);
+    let mesh = TriangleMesh {
+        positions: [(0.0, 0.26), (1.2, 0.08)]
+            .into_iter()
+            .flat_map(ring)
+            .collect(),
+        triangles: sides.chain(ends).collect(),
+        uvs: None,
+    };
+    Body::new(&mesh).unwrap()
+}
+
+/// A saved drape's fingerprint is of this text, so a new field must not be written while unused.
+#[test]
+fn version_1_is_saved_again_as_it_was() {
+    let garment = Garment::parse(VERSION_1.as_bytes(), "a.garment.ron").unwrap();
+    assert!(
+        garment
+            .to_ron()
+            .lines()
+            .skip(1)
+            .eq(VERSION_1.lines().skip(1))
+    );
+}
+
+#[test]
+fn version_1_is_worn_in_its_saved_drape() {
+    let garment = Garment::parse(VERSION_1.as_bytes(), "a.garment.ron").unwrap();
+    let Draped { mesh, report } = garment.wear(&cone()).unwrap();
+    assert!(report.is_good(), "{:?}", report.faults);
+    assert_eq!(
+        (report.simulated_seconds, report.vertices, mesh.parts.len()),
+        (0.0, 169, 3)
+    );
+}
