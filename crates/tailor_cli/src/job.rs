@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use tailor_garment::{
-    Body, Draft, Draping, Garment, Mannequin, Measurements, TriangleMesh, read_mesh,
+    Body, Draft, Draping, Garment, Mannequin, Measurements, Placement, TriangleMesh, read_mesh,
     write_atomically,
 };
 
@@ -51,6 +51,14 @@ impl<'a> Job<'a> {
                     );
                 }
             }
+            // GarmentCode patterns are named like our reports.
+            let report = job.output(options, REPORT);
+            if report.exists() && job.report(options).is_none() && !options.force {
+                bail!(
+                    "{} is not a report of ours; choose another --out, or --force",
+                    report.display()
+                );
+            }
         }
         Ok(jobs)
     }
@@ -75,6 +83,12 @@ impl<'a> Job<'a> {
         let mut name = self.stem();
         name.extend([".", extension].map(std::ffi::OsStr::new));
         options.out.join(name)
+    }
+
+    /// From an earlier run.
+    fn report(&self, options: &Options) -> Option<Value> {
+        let report = fs::read(self.output(options, REPORT)).ok()?;
+        (serde_json::from_slice::<Value>(&report).ok()).filter(|it| it["inputs"].is_string())
     }
 
     /// All but the report.
@@ -114,7 +128,7 @@ fn mannequin() -> Result<Mannequin> {
 
 impl<'a> Workshop<'a> {
     pub fn new(options: &'a Options) -> Result<Self> {
-        let mesh = match &options.body {
+        let mut mesh = match &options.body {
             Some(path) => read_mesh(path)?,
             None => (&mannequin()?).into(),
         };
@@ -123,6 +137,10 @@ impl<'a> Workshop<'a> {
             .as_deref()
             .unwrap_or(Path::new("the mannequin"));
         let body = Body::new(&mesh).with_context(|| format!("cannot use {}", name.display()))?;
+        if let Some(doubt) = body.doubt() {
+            eprintln!("warning: {}: {doubt}", name.display());
+        }
+        mesh.wind_alike();
         let mut hasher = DefaultHasher::new();
         let fabric = options.fabric.map(|fabric| fabric.0);
         let lengths = (options.edge.to_bits(), options.svg.map(f32::to_bits));
@@ -146,7 +164,8 @@ impl<'a> Workshop<'a> {
         })
     }
 
-    /// Leaves a report whatever happens, and no results from earlier inputs.
+    /// A pattern that fails leaves a report, and no results from earlier inputs. A write that fails
+    /// leaves the older file, and no report.
     pub fn run(&self, job: &Job) -> Result<Outcome> {
         let garment = match job {
             Job::File(path) => Garment::read(path).map_err(anyhow::Error::from),
@@ -159,39 +178,47 @@ impl<'a> Workshop<'a> {
             return Ok(outcome(&report, "skipped, already "));
         }
         let report_path = job.output(self.options, REPORT);
-        for path in [report_path.clone()]
-            .into_iter()
-            .chain(job.outputs(self.options))
-        {
-            match fs::remove_file(&path) {
-                Err(error) if error.kind() != ErrorKind::NotFound => {
-                    bail!("cannot replace {}: {error}", path.display());
-                }
-                _ => {}
+        remove(&report_path)?;
+        let result = garment.and_then(|garment| self.drape(garment));
+        let mut files = result.iter().flat_map(|(_, files)| files);
+        for path in job.outputs(self.options) {
+            match files.next() {
+                Some(contents) => write_atomically(path, contents)?,
+                None => remove(&path)?,
             }
         }
-        let result = garment.and_then(|garment| self.drape(job, garment));
         let mut report = match &result {
-            Ok(report) => report.clone(),
+            Ok((report, _)) => report.clone(),
             Err(error) => json!({"ok": false, "error": format!("{error:#}")}),
         };
         report["pattern"] = job.to_string().into();
         report["inputs"] = inputs.into();
         // Last, so that a report means that the rest is there.
         write_atomically(report_path, format!("{report:#}\n"))?;
-        result.map(|report| outcome(&report, ""))
+        result.map(|_| outcome(&report, ""))
     }
 
     /// The report of an earlier run with the same inputs, if all its files are there.
     fn finished(&self, job: &Job, inputs: &str) -> Option<Value> {
-        let report = fs::read(job.output(self.options, REPORT)).ok()?;
-        let report: Value = serde_json::from_slice(&report).ok()?;
+        let report = job.report(self.options)?;
         let is_whole = job.outputs(self.options).all(|path| path.is_file());
         (report["inputs"] == inputs && is_whole && !self.options.force).then_some(report)
     }
 
-    fn drape(&self, job: &Job, mut garment: Garment) -> Result<Value> {
+    /// The report, and the contents of each of the job's [outputs](Job::outputs).
+    fn drape(&self, mut garment: Garment) -> Result<(Value, Vec<Vec<u8>>)> {
         let (options, start) = (self.options, Instant::now());
+        let has_pins = garment.pieces.iter().any(|piece| !piece.pins.is_empty());
+        let has_places = garment
+            .pieces
+            .iter()
+            .any(|piece| piece.placement != Placement::default());
+        let is_flat = garment.pieces.iter().all(|piece| piece.panel().is_some());
+        if is_flat && garment.seams.is_empty() && !has_pins && !has_places {
+            bail!(
+                "its panels are neither placed nor sewn, as in any SVG; do that in the tailor first"
+            );
+        }
         if let Some((_, fabric)) = options.fabric {
             garment.set_fabric(fabric);
         }
@@ -208,19 +235,24 @@ impl<'a> Workshop<'a> {
         report["seconds"] = (start.elapsed().as_millis() as f64 / 1e3).into();
         report["ok"] = draped.report.is_good().into();
 
-        let write =
-            |extension, bytes: &[u8]| write_atomically(job.output(options, extension), bytes);
-        write("obj", draped.mesh.to_obj().as_bytes())?;
-        write("glb", &draped.mesh.to_glb())?;
-        write("png", &picture::front_and_back(&self.mesh, &draped.mesh)?)?;
-        if let Some(flat) = flat {
-            write(SVG, flat.as_bytes())?;
-        }
+        let mesh = draped.mesh;
+        let picture = picture::front_and_back(&self.mesh, &mesh)?;
+        let mut files = vec![mesh.to_obj().into(), mesh.to_glb(), picture];
         if options.garment {
-            garment.keep_drape(&draped.mesh, &self.body);
-            write(GARMENT, garment.to_ron().as_bytes())?;
+            garment.keep_drape(&mesh, &self.body);
+            files.push(garment.to_ron().into());
         }
-        Ok(report)
+        files.extend(flat.map(String::into_bytes));
+        Ok((report, files))
+    }
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            bail!("cannot replace {}: {error}", path.display())
+        }
+        _ => Ok(()),
     }
 }
 

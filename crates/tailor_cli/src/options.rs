@@ -15,7 +15,7 @@ use tailor_garment::{DEFAULT_EDGE, Draft, FabricChoice};
 #[derive(Debug, Parser)]
 #[command(name = "tailor-drape", version)]
 pub struct Options {
-    /// Patterns: GarmentCode .json, .garment.ron or .svg
+    /// Patterns: GarmentCode .json or .garment.ron
     #[arg(value_name = "PATTERN", required_unless_present = "draft")]
     pub patterns: Vec<PathBuf>,
     /// One of our own patterns; can be repeated
@@ -45,7 +45,7 @@ pub struct Options {
     /// How many patterns to drape at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
-    /// Drape again what is already finished
+    /// Drape again what is already finished, and overwrite a .json that is not a report
     #[arg(long)]
     pub force: bool,
 }

@@ -52,6 +52,7 @@ fn nothing_is_overwritten_by_mistake() {
     fs::write(folder.path().join("a.json"), "{}").unwrap();
     for (arguments, words) in [
         ("a.json --out .", "would overwrite a.json"),
+        ("a.garment.ron --out .", "a.json is not a report"),
         ("a.json b/a.svg --out out", "would write the same files"),
         ("a.json --edge 0.015 --out out", "in millimetres"),
         ("a.json --body none.obj --out out", "cannot read none.obj"),
@@ -60,4 +61,16 @@ fn nothing_is_overwritten_by_mistake() {
         assert!(code == 2 && messages.contains(words), "{messages}");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn an_svg_is_told_what_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg'><rect width='9cm' height='9cm'/></svg>";
+    fs::write(folder.path().join("выкройка.SVG"), svg).unwrap();
+    let (code, messages) = drape(folder.path(), "выкройка.SVG --out out");
+    assert!(
+        code == 1 && messages.contains("neither placed nor sewn"),
+        "{messages}"
+    );
 }
