@@ -60,7 +60,11 @@ pub enum ClothFault {
     #[error("its collider is skipped: {0}")]
     Collider(#[from] ColliderError),
     /// Nothing has the name asked for.
-    #[error("there is no {kind} named {name:?}; there are: {}", if available.is_empty() { "none".into() } else { available.join(", ") })]
+    #[error(
+        "there is no {kind} named {name:?}; there are: {}{}",
+        list(available),
+        hint(kind)
+    )]
     Missing {
         /// What was looked for: a node, a material, a joint or an attribute.
         kind: &'static str,
@@ -75,6 +79,22 @@ pub enum ClothFault {
     /// A garment did not load, or does not fit its wearer well. The text says why.
     #[error("its garment is at fault: {0}")]
     Garment(String),
+}
+
+fn list(names: &[String]) -> String {
+    match names {
+        [] => "none".into(),
+        _ => names.join(", "),
+    }
+}
+
+fn hint(kind: &str) -> &str {
+    match kind {
+        "attribute" => {
+            ". Bevy drops those that GltfPlugin::add_custom_vertex_attribute has not registered"
+        }
+        _ => "",
+    }
 }
 
 impl ClothFault {

@@ -66,6 +66,7 @@ mod gather;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod mesh_data;
+mod morph;
 #[cfg(feature = "picking")]
 mod picking;
 mod placement;

@@ -1,18 +1,27 @@
-//! Reads Bevy meshes, and appends vertices to them.
+//! Reads Bevy meshes, joins them, and appends vertices to them.
 
 use bevy::{
     math::Affine3A,
     mesh::{
-        Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues,
+        Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat,
         skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     },
     prelude::*,
 };
 
+use tailor_solver::MeshError;
+
 use crate::{ClothFault, placement::Bone};
 
 /// Four joints and their weights.
 pub(crate) type Influence = ([u16; 4], [f32; 4]);
+
+/// Wholly on the first joint.
+pub(crate) const RIGID: Influence = ([0; 4], [1.0, 0.0, 0.0, 0.0]);
+
+/// Which of the meshes that were [`joined`] a vertex came from.
+const ATTRIBUTE_PRIMITIVE: MeshVertexAttribute =
+    MeshVertexAttribute::new("Primitive", 0x7a11_0c11, VertexFormat::Uint32);
 
 fn unreadable(why: impl Into<String>) -> ClothFault {
     ClothFault::Unreadable(why.into())
@@ -30,7 +39,7 @@ pub(crate) fn positions(mesh: &Mesh) -> Result<&[Vec3], ClothFault> {
     }
 }
 
-/// The triangles of a mesh whose attributes all have one length.
+/// The triangles of a mesh whose attributes all have one length, and whose indices are in range.
 pub(crate) fn triangles(mesh: &Mesh) -> Result<Vec<[u32; 3]>, ClothFault> {
     let count = positions(mesh)?.len();
     if let Some((attribute, values)) = mesh.attributes().find(|(_, values)| values.len() != count) {
@@ -44,8 +53,8 @@ pub(crate) fn triangles(mesh: &Mesh) -> Result<Vec<[u32; 3]>, ClothFault> {
         Some(indices) => Vec::from_iter(indices.iter().map(|index| index as u32)),
         None => Vec::from_iter(0..count as u32),
     };
-    match mesh.primitive_topology() {
-        PrimitiveTopology::TriangleList => Ok(indices.as_chunks().0.to_vec()),
+    let triangles: Vec<[u32; 3]> = match mesh.primitive_topology() {
+        PrimitiveTopology::TriangleList => indices.as_chunks().0.to_vec(),
         PrimitiveTopology::TriangleStrip => {
             let restart = if matches!(mesh.indices(), Some(Indices::U16(_))) {
                 u16::MAX.into()
@@ -55,11 +64,21 @@ pub(crate) fn triangles(mesh: &Mesh) -> Result<Vec<[u32; 3]>, ClothFault> {
             let strips = indices
                 .split(|&index| index == restart)
                 .flat_map(|strip| strip.windows(3).enumerate());
-            Ok(strips
+            strips
                 .map(|(turn, corners)| [corners[turn % 2], corners[1 - turn % 2], corners[2]])
-                .collect())
+                .collect()
         }
-        other => Err(unreadable(format!("is a {other:?}, not triangles"))),
+        other => return Err(unreadable(format!("is a {other:?}, not triangles"))),
+    };
+    let mut corners = triangles.as_flattened().iter().enumerate();
+    match corners.find(|(_, vertex)| **vertex as usize >= count) {
+        Some((corner, &vertex)) => Err(MeshError::IndexOutOfRange {
+            triangle: corner / 3,
+            vertex,
+            count,
+        }
+        .into()),
+        None => Ok(triangles),
     }
 }
 
@@ -165,4 +184,53 @@ pub(crate) fn with_copies(
     mesh.with_inserted_indices(Indices::U32(originals))
         .with_duplicated_vertices()
         .with_inserted_indices(Indices::U32(triangles.as_flattened().to_vec()))
+}
+
+/// The primitives as one triangle list, in order and without morph targets.
+pub(crate) fn joined(primitives: &[&Mesh]) -> Result<Mesh, ClothFault> {
+    let list = |mesh: &&Mesh| Ok(with_copies(mesh, [], &triangles(mesh)?));
+    let mut lists = (primitives.iter().map(list)).collect::<Result<Vec<_>, ClothFault>>()?;
+    if lists.len() > 1 {
+        for (index, list) in (0u32..).zip(&mut lists) {
+            // Bevy gives tangents only to the primitives whose material has a normal map.
+            for (&attribute, _) in primitives.iter().flat_map(|mesh| mesh.attributes()) {
+                fill(list, attribute);
+            }
+            list.insert_attribute(ATTRIBUTE_PRIMITIVE, vec![index; list.count_vertices()]);
+        }
+    }
+    let mut whole = lists.remove(0);
+    for list in lists {
+        (whole.merge(&list))
+            .map_err(|error| unreadable(format!("has unlike primitives: {error}")))?;
+    }
+    triangles(&whole).map(|_| whole)
+}
+
+/// Adds an attribute of floats that changes nothing, if it is missing.
+fn fill(mesh: &mut Mesh, attribute: MeshVertexAttribute) {
+    let count = mesh.count_vertices();
+    let values: VertexAttributeValues = match attribute.format {
+        _ if mesh.contains_attribute(attribute) => return,
+        VertexFormat::Float32 => vec![0f32; count].into(),
+        VertexFormat::Float32x2 => vec![Vec2::ZERO; count].into(),
+        VertexFormat::Float32x3 => vec![Vec3::ZERO; count].into(),
+        VertexFormat::Float32x4 => vec![Vec4::ONE; count].into(),
+        _ => return,
+    };
+    mesh.insert_attribute(attribute, values);
+}
+
+/// Undoes [`joined`], but each primitive keeps all the vertices, so that they are numbered alike.
+pub(crate) fn parted(mut whole: Mesh, count: usize) -> Vec<Mesh> {
+    let Some(VertexAttributeValues::Uint32(owners)) = whole.remove_attribute(ATTRIBUTE_PRIMITIVE)
+    else {
+        return vec![whole];
+    };
+    let mut indices = vec![Vec::new(); count];
+    for vertex in whole.remove_indices().iter().flat_map(Indices::iter) {
+        indices[owners[vertex] as usize].push(vertex as u32);
+    }
+    let part = |indices| whole.clone().with_inserted_indices(Indices::U32(indices));
+    indices.into_iter().map(part).collect()
 }

@@ -1,14 +1,56 @@
 //! Transforms as the solver needs them: a rigid pose, with any scale baked into the geometry.
 
 use bevy::{
+    ecs::system::SystemParam,
     math::{Affine3A, DVec3},
     prelude::*,
 };
+use bevy_mesh::morph::{MeshMorphWeights, MorphWeights};
 use tailor_solver::Pose;
 
-use crate::ClothFault;
+use crate::{ClothFault, build::ClothSource};
 
-pub(crate) type Transforms<'w, 's> = Query<'w, 's, Ref<'static, GlobalTransform>>;
+/// Leaves out entities that wait for their joint, or only hold components for others.
+#[cfg(feature = "gltf")]
+pub(crate) type IsInPlace = (Without<crate::UnderJoint>, Without<crate::InScene>);
+#[cfg(not(feature = "gltf"))]
+pub(crate) type IsInPlace = ();
+
+/// How entities are posed.
+#[derive(SystemParam, Deref)]
+pub(crate) struct Transforms<'w, 's> {
+    #[deref]
+    global: Query<'w, 's, Ref<'static, GlobalTransform>>,
+    morphed: Query<'w, 's, AnyOf<(Ref<'static, MeshMorphWeights>, &'static ClothSource)>>,
+    morph_nodes: Query<'w, 's, Ref<'static, MorphWeights>>,
+}
+
+impl Transforms<'_, '_> {
+    pub fn morph_weights(&self, mesh: Entity) -> &[f32] {
+        self.morph(mesh).unwrap_or_default().0
+    }
+
+    /// Whether a mesh's morph weights have changed since the calling system last ran.
+    pub fn has_morphed(&self, mesh: Entity) -> bool {
+        self.morph(mesh).unwrap_or_default().1
+    }
+
+    fn morph(&self, mesh: Entity) -> Option<(&[f32], bool)> {
+        let (own, source) = self.morphed.get(mesh).ok()?;
+        let is_changed = own.as_ref().is_some_and(Ref::is_changed);
+        match own
+            .map(Ref::into_inner)
+            .or_else(|| source?.morph.as_ref())?
+        {
+            MeshMorphWeights::Value { weights } => Some((weights, is_changed)),
+            MeshMorphWeights::Reference(node) => {
+                let node = self.morph_nodes.get(*node).ok()?;
+                let is_changed = is_changed || node.is_changed();
+                Some((node.into_inner().weights(), is_changed))
+            }
+        }
+    }
+}
 
 /// A transform, split so that it is `pose` after `stretch`.
 #[derive(Clone, Copy, Debug)]

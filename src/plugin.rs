@@ -46,7 +46,9 @@ impl Plugin for ClothPlugin {
             .add_message::<ClothError>()
             .add_observer(attach::drop_pairs_of_despawned)
             .add_observer(build::end_cloth)
+            .add_observer(build::end_disabled_cloth)
             .add_observer(collider::remove_collider)
+            .add_observer(collider::remove_disabled_colliders)
             .add_observer(collider::remove_body_collider)
             .add_observer(gather::note_teleport)
             .configure_sets(
@@ -68,6 +70,7 @@ impl Plugin for ClothPlugin {
                     (
                         simulation::plan_frame,
                         build::note_modified_meshes,
+                        build::release_meshes,
                         character::take_skins,
                         build::start_cloths,
                         attach::sew,
@@ -147,6 +150,12 @@ fn register_types(app: &mut App) {
         ClothGrab,
         FollowVertex,
     )>()
-    .register_type::<(ClothCollider, BodyCollider, ClothBody, SkinFromBody)>()
+    .register_type::<(
+        ClothCollider,
+        BodyCollider,
+        ClothBody,
+        SkinFromBody,
+        build::ClothSource,
+    )>()
     .register_type::<(ClothSimulation, Wind, AttachPairs)>();
 }

@@ -14,7 +14,8 @@ use crate::{
 };
 
 pub(crate) fn write_back(
-    mut entities: Query<(Entity, Ref<GlobalTransform>, &mut Aabb), With<crate::Cloth>>,
+    entities: Query<(Entity, Ref<GlobalTransform>), With<crate::Cloth>>,
+    mut boxes: Query<&mut Aabb>,
     mut cloths: ResMut<Cloths>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut blended: Local<[Vec<Vec4>; 2]>,
@@ -22,7 +23,7 @@ pub(crate) fn write_back(
     mut commands: Commands,
 ) {
     let Cloths { solver, live, .. } = &mut *cloths;
-    for (entity, transform, mut aabb) in &mut entities {
+    for (entity, transform) in &entities {
         let Some(live) = live.get_mut(&entity) else {
             continue;
         };
@@ -52,30 +53,49 @@ pub(crate) fn write_back(
         if !to_local.is_finite() {
             continue;
         }
-        if !live.is_seen {
+        let aabb = if live.is_seen {
+            draw(live, cloth, &to_local, &mut meshes, &mut blended)
+        } else {
             let bounds = cloth.bounds();
-            *aabb = Aabb {
+            Aabb {
                 center: to_local.transform_point3a(bounds.center().into()),
                 half_extents: to_local.matrix3.abs() * Vec3A::from(bounds.size() / 2.0),
-            };
-            continue;
+            }
+        };
+        for &(owner, _) in &live.drawn {
+            if let Ok(mut own) = boxes.get_mut(owner) {
+                *own = aabb;
+            }
         }
-        let Some(mut mesh) = live.drawn.as_ref().and_then(|drawn| meshes.get_mut(drawn)) else {
-            continue;
-        };
-        let drawing = live.cut.as_ref().map_or(&live.rest.drawing, |cut| &cut.1);
-        let bounds = if live.blend < 1.0 && !live.wearer.positions.is_empty() {
-            blend(live, cloth, &mut blended);
-            drawing.apply(&blended[0], &blended[1], &to_local, vertices(&mut mesh))
-        } else {
-            let (points, normals) = cloth.surface();
-            drawing.apply(points, normals, &to_local, vertices(&mut mesh))
-        };
-        // The padding covers rounding in the box's centre and size.
-        let padding = 1e-6 * bounds.min.abs().max(bounds.max.abs());
-        *aabb = Aabb::from_min_max(bounds.min - padding, bounds.max + padding);
-        live.needs_drawing = false;
     }
+}
+
+/// Writes each primitive's copy of the mesh, and returns the box round them.
+fn draw(
+    live: &mut Live,
+    cloth: &mut Cloth,
+    to_local: &Affine3A,
+    meshes: &mut Assets<Mesh>,
+    blended: &mut [Vec<Vec4>; 2],
+) -> Aabb {
+    let (points, normals) = if live.blend < 1.0 && !live.wearer.positions.is_empty() {
+        blend(live, cloth, blended);
+        (&blended[0][..], &blended[1][..])
+    } else {
+        cloth.surface()
+    };
+    let drawing = live.cut.as_ref().map_or(&live.rest.drawing, |cut| &cut.1);
+    let mut aabb = Aabb::default();
+    for (_, drawn) in &live.drawn {
+        if let Some(mut mesh) = meshes.get_mut(drawn) {
+            let bounds = drawing.apply(points, normals, to_local, vertices(&mut mesh));
+            // The padding covers rounding in the box's centre and size.
+            let padding = 1e-6 * bounds.min.abs().max(bounds.max.abs());
+            aabb = Aabb::from_min_max(bounds.min - padding, bounds.max + padding);
+        }
+    }
+    live.needs_drawing = false;
+    aabb
 }
 
 fn vertices(mesh: &mut Mesh) -> Vertices<'_> {
@@ -125,7 +145,9 @@ fn follow_cuts(
     };
     // Its vertices are at rest until they are written, so that cannot wait until it is seen.
     live.is_seen = true;
-    *meshes.get_mut(live.drawn.as_ref()?)? = live.blank_mesh(mesh);
+    for ((_, drawn), blank) in live.drawn.iter().zip(live.blank_meshes(mesh)) {
+        *meshes.get_mut(drawn)? = blank;
+    }
     (!appended.is_empty()).then_some(appended)
 }
 

@@ -2,14 +2,12 @@
 //! just as they were placed.
 
 use bevy::{
-    camera::{primitives::Aabb, visibility::NoAutoAabb},
-    mesh::skinning::SkinnedMesh,
     prelude::*,
     tasks::{AsyncComputeTaskPool, futures::check_ready},
 };
 use tailor_solver::{Cloth, Solver};
 
-use super::cache::LARGE;
+use super::{Primitives, cache::LARGE, source::show_copy};
 use crate::{ClothReady, ClothSettle, Cloths, cloths::Slot};
 
 const STEP: f32 = 1.0 / 60.0;
@@ -18,6 +16,7 @@ const LONGEST_SETTLE: f32 = 60.0;
 pub(crate) fn admit(
     mut cloths: ResMut<Cloths>,
     settles: Query<&ClothSettle>,
+    primitives: Query<&Primitives>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
@@ -41,7 +40,7 @@ pub(crate) fn admit(
                     .get(*entity)
                     .ok()
                     .filter(|_| !live.carries_on)
-                    .map_or(0.0, |settle| settle.0.min(LONGEST_SETTLE));
+                    .map_or(0.0, |settle| settle.0.clamp(0.0, LONGEST_SETTLE));
                 let is_large = cloth.mesh().vertex_count() > LARGE && !live.carries_on;
                 let warm_up = warm_up((**cloth).clone(), solver, settle, is_large);
                 if is_large {
@@ -65,15 +64,17 @@ pub(crate) fn admit(
         live.slot = Slot::Running(id);
         *stitches_are_stale = true;
 
-        let drawn = live
-            .drawn
-            .insert(meshes.add(live.blank_mesh(live.rest.mesh.clone())))
-            .clone();
-        commands
-            .entity(*entity)
-            .try_insert((Mesh3d(drawn), NoAutoAabb))
-            .try_remove::<SkinnedMesh>()
-            .try_insert_if_new(Aabb::default());
+        let others = primitives.get(*entity).into_iter();
+        let owners = [entity]
+            .into_iter()
+            .chain(others.flat_map(|it| &it.entities));
+        let copies = live.blank_meshes(live.rest.mesh.clone()).into_iter();
+        live.drawn = (owners.copied().zip(copies.map(|copy| meshes.add(copy)))).collect();
+        for (owner, drawn) in &live.drawn {
+            commands
+                .entity(*owner)
+                .queue_silenced(show_copy(drawn.clone()));
+        }
         live.needs_drawing = true;
         if !live.carries_on {
             commands.trigger(ClothReady { entity: *entity });

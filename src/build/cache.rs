@@ -8,16 +8,21 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use super::rest::{ProxySource, RestData, RestInput};
+use super::{
+    Primitives,
+    rest::{ProxySource, RestData, RestInput},
+};
 use crate::{ClothFault, ClothProxy};
 
 /// Meshes with more vertices than this would stall a frame.
 pub(super) const LARGE: usize = 5000;
 
-/// All that rest data depends on, but for the stretch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// All that rest data depends on, but for the stretch and the morph weights.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Recipe {
-    pub mesh: AssetId<Mesh>,
+    mesh: AssetId<Mesh>,
+    /// The meshes of its other [`Primitives`].
+    others: Option<Arc<[Handle<Mesh>]>>,
     /// The given proxy, and the bits of the edge length asked for.
     proxy: Option<(Option<AssetId<Mesh>>, Option<u32>)>,
     pub weld: bool,
@@ -27,6 +32,7 @@ pub(crate) struct Recipe {
 impl Recipe {
     pub fn new(
         mesh: AssetId<Mesh>,
+        others: Option<&Primitives>,
         proxy: Option<&ClothProxy>,
         weld: bool,
         joint_count: usize,
@@ -38,15 +44,20 @@ impl Recipe {
         });
         Self {
             mesh,
+            others: others.map(|others| others.meshes.clone()),
             proxy,
             weld,
             joint_count,
         }
     }
 
+    pub fn primitives(&self) -> impl Iterator<Item = AssetId<Mesh>> {
+        let others = self.others.as_deref().unwrap_or_default();
+        [self.mesh].into_iter().chain(others.iter().map(Handle::id))
+    }
+
     pub fn meshes(&self) -> impl Iterator<Item = AssetId<Mesh>> {
-        [self.mesh]
-            .into_iter()
+        self.primitives()
             .chain(self.proxy.and_then(|proxy| proxy.0))
     }
 
@@ -71,24 +82,22 @@ enum Entry {
 #[derive(Resource, Default)]
 pub(crate) struct RestCache {
     /// With whether a cloth has asked for it in this frame.
-    entries: HashMap<(Recipe, [i64; 9]), (Entry, bool)>,
+    entries: HashMap<(Recipe, Vec<i64>), (Entry, bool)>,
 }
 
 impl RestCache {
     /// The rest data, or `None` while it is on its way. `input` gives `None` while assets load.
     pub fn get(
         &mut self,
-        recipe: Recipe,
+        recipe: &Recipe,
         stretch: Mat3,
+        morph_weights: &[f32],
         input: impl FnOnce() -> Option<RestInput>,
     ) -> Option<Built> {
         // Rounding makes one key of one scale under different rotations.
-        let key = (
-            recipe,
-            stretch
-                .to_cols_array()
-                .map(|value| (f64::from(value) * 1e5).round() as i64),
-        );
+        let values = stretch.as_ref().iter().chain(morph_weights);
+        let rounded = values.map(|&value| (f64::from(value) * 1e5).round() as i64);
+        let key = (recipe.clone(), rounded.collect());
         let entry = self.entries.get_mut(&key).map(|(entry, wanted)| {
             *wanted = true;
             entry
@@ -102,8 +111,7 @@ impl RestCache {
             _ => {
                 let input = input()?;
                 let is_large = matches!(input.proxy, ProxySource::Generated(_))
-                    || crate::mesh_data::positions(&input.mesh)
-                        .is_ok_and(|positions| positions.len() > LARGE);
+                    || input.vertex_count() > LARGE;
                 let build = || RestData::build(input).map(Arc::new);
                 if is_large {
                     self.entries.insert(

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{math::VectorSpace, prelude::*};
 use tailor_solver::{
     ClothMesh, Drawing, MeshSource, Pose, Skin, Surface, VertexError, nearest_on_mesh,
 };
 
 use super::{Sewn, subdivide::subdivide};
-use crate::{ClothFault, VertexSelection, mesh_data};
+use crate::{ClothFault, VertexSelection, mesh_data, morph::Morphs};
 
 const AUTOMATIC_PARTICLES: f32 = 1500.0;
 
@@ -20,7 +20,9 @@ pub(crate) enum ProxySource {
 }
 
 pub(crate) struct RestInput {
-    pub mesh: Mesh,
+    /// One or more meshes, which make one cloth.
+    pub primitives: Vec<Mesh>,
+    pub morph_weights: Vec<f32>,
     pub proxy: ProxySource,
     /// Rest data that came with the mesh, as a garment's does.
     pub sewn: Option<Sewn>,
@@ -31,10 +33,17 @@ pub(crate) struct RestInput {
     pub joint_count: usize,
 }
 
+impl RestInput {
+    pub fn vertex_count(&self) -> usize {
+        let positions = self.primitives.iter().flat_map(mesh_data::positions);
+        positions.map(<[_]>::len).sum()
+    }
+}
+
 /// "Drawn" vertices are those of `mesh`, and "simulated" ones those of `simulated`. They are the same
 /// unless there is a proxy.
 pub(crate) struct RestData {
-    /// The user's mesh, with normals, and subdivided if need be.
+    /// The user's mesh, morphed, with normals, and subdivided if need be.
     pub mesh: Mesh,
     /// For each vertex that subdividing appended, the two that it lies between.
     middles: Vec<[u32; 2]>,
@@ -44,6 +53,8 @@ pub(crate) struct RestData {
     proxy: Option<ProxyMap>,
     /// Moves the simulated vertices as the mesh is animated. Unskinned cloth has one joint.
     pub skin: Skin,
+    /// Of the simulated vertices.
+    pub morphs: Morphs,
     /// Drawn vertices that stay near their animated place, and how near.
     pub held: Vec<(u32, f32)>,
 }
@@ -53,6 +64,26 @@ struct ProxyMap {
     on_drawn: Vec<([u32; 3], [f32; 3])>,
     /// For each drawn vertex, the nearest simulated one.
     nearest: Vec<u32>,
+}
+
+impl ProxyMap {
+    /// A value for each simulated vertex, from one for each drawn vertex.
+    fn sample<T: VectorSpace<Scalar = f32>>(&self, values: &[T]) -> Vec<T> {
+        let mix = |(corners, weights): &([u32; 3], [f32; 3])| {
+            (0..3).fold(T::ZERO, |sum, k| {
+                sum + values[corners[k] as usize] * weights[k]
+            })
+        };
+        self.on_drawn.iter().map(mix).collect()
+    }
+}
+
+/// Appends the value midway between each pair of vertices.
+fn with_middles<T: VectorSpace<Scalar = f32>>(mut values: Vec<T>, middles: &[[u32; 2]]) -> Vec<T> {
+    for &[a, b] in middles {
+        values.push((values[a as usize] + values[b as usize]) * 0.5);
+    }
+    values
 }
 
 fn heaviest((corners, weights): ([u32; 3], [f32; 3])) -> u32 {
@@ -112,7 +143,8 @@ fn simulate(surface: &Surface, uvs: &[Vec2], weld: bool) -> Result<Arc<ClothMesh
 impl RestData {
     pub fn build(
         RestInput {
-            mut mesh,
+            primitives,
+            morph_weights,
             proxy,
             sewn,
             stretch,
@@ -120,7 +152,9 @@ impl RestData {
             joint_count,
         }: RestInput,
     ) -> Result<Self, ClothFault> {
+        let (mut mesh, mut morphs) = Morphs::bake(&Vec::from_iter(&primitives), &morph_weights)?;
         let mut drawn = surface_of(&mesh, stretch)?;
+        let sewn = sewn.filter(|sewn| sewn.mesh.vertex_count() == drawn.positions.len());
         let mut middles = Vec::new();
         let (proxy, uvs) = match proxy {
             ProxySource::None => (
@@ -183,6 +217,11 @@ impl RestData {
             stretch,
             joint_count,
         )?;
+        morphs.remap(drawn.positions.len() - middles.len(), |offsets| {
+            let offsets = with_middles(offsets, &middles);
+            map.as_ref()
+                .map_or(offsets.clone(), |map| map.sample(&offsets))
+        });
         Ok(Self {
             mesh,
             middles,
@@ -191,6 +230,7 @@ impl RestData {
             drawing,
             proxy: map,
             skin,
+            morphs,
             held: sewn.map(|sewn| sewn.held).unwrap_or_default(),
         })
     }
@@ -227,19 +267,13 @@ impl RestData {
 
     /// Carries values from 0 to 1 from the user's vertices, or all drawn ones, to the simulated ones.
     /// Each 1 reaches one, however coarse the proxy.
-    pub fn carry(&self, mut values: Vec<f32>) -> Vec<f32> {
-        for &[a, b] in &self.middles[values.len() - self.source_vertex_count()..] {
-            values.push(values[a as usize].midpoint(values[b as usize]));
-        }
+    pub fn carry(&self, values: Vec<f32>) -> Vec<f32> {
+        let lacking = &self.middles[values.len() - self.source_vertex_count()..];
+        let values = with_middles(values, lacking);
         let Some(map) = &self.proxy else {
             return values;
         };
-        let mix = |(corners, weights): &([u32; 3], [f32; 3])| {
-            (0..3)
-                .map(|k| values[corners[k] as usize] * weights[k])
-                .sum()
-        };
-        let mut carried = Vec::from_iter(map.on_drawn.iter().map(mix));
+        let mut carried = map.sample(&values);
         map.nearest
             .iter()
             .zip(&values)
@@ -294,7 +328,7 @@ fn skin(
 ) -> Result<Skin, ClothFault> {
     let count = surface.positions.len();
     let (joints, weights): (Vec<_>, Vec<_>) = match (joint_count, map) {
-        (0, _) => (vec![[0; 4]; count], vec![[1.0, 0.0, 0.0, 0.0]; count]),
+        (0, _) => std::iter::repeat_n(mesh_data::RIGID, count).unzip(),
         (_, None) => mesh_data::influences(mesh)?.into_iter().unzip(),
         (_, Some(map)) => {
             let drawn = mesh_data::influences(mesh)?;

@@ -8,10 +8,12 @@ use bevy::{
 };
 use tailor_solver::{Skin, SkinError};
 
+use super::bind_pose;
 use crate::{
     Cloth, ClothFault, ColliderShape, SkinFromBody,
     build::rest::facing_out,
     mesh_data,
+    morph::Morphs,
     placement::{Bone, Transforms},
 };
 
@@ -23,22 +25,40 @@ pub(crate) struct Body {
     joints: Vec<[u16; 4]>,
     weights: Vec<[f32; 4]>,
     pub bones: Vec<Bone>,
+    /// For each mesh that has morph targets.
+    pub morphs: Vec<(Entity, Morphs)>,
+}
+
+/// An entity's mesh, and what animates it.
+#[derive(Clone, Copy)]
+pub(crate) struct BodyMesh<'a> {
+    pub entity: Entity,
+    pub mesh: &'a Mesh,
+    /// Without any, it moves with its entity.
+    pub bones: Option<&'a [Bone]>,
+    pub morph_weights: &'a [f32],
 }
 
 impl Body {
     /// `placement` takes the mesh to the character's coordinates.
-    pub fn add(
-        &mut self,
-        mesh: &Mesh,
-        bones: &[Bone],
-        placement: Affine3A,
-    ) -> Result<(), ClothFault> {
+    pub fn add(&mut self, part: BodyMesh, placement: Affine3A) -> Result<(), ClothFault> {
         let first = self.positions.len() as u32;
+        let (mesh, mut morphs) = Morphs::bake(&[part.mesh], part.morph_weights)?;
+        let (mesh, count) = (&mesh, mesh_data::positions(&mesh)?.len());
+        if !morphs.is_empty() {
+            morphs.remap(count, |offsets| {
+                let placed = offsets.into_iter().map(|offset| placement.matrix3 * offset);
+                std::iter::repeat_n(Vec3::ZERO, first as usize)
+                    .chain(placed)
+                    .collect()
+            });
+            self.morphs.push((part.entity, morphs));
+        }
         let triangles = facing_out(placement.matrix3.into(), &mesh_data::triangles(mesh)?);
         self.triangles.extend(
             triangles
                 .iter()
-                .map(|corners| corners.map(|corner| corner.saturating_add(first))),
+                .map(|corners| corners.map(|corner| corner + first)),
         );
         self.positions.extend(
             mesh_data::positions(mesh)?
@@ -60,9 +80,17 @@ impl Body {
                 self.bones.len() - 1
             }) as u16
         };
-        let numbers = Vec::from_iter(bones.iter().map(&mut number));
-        for (vertex, (mut joints, weights)) in mesh_data::influences(mesh)?.into_iter().enumerate()
-        {
+        let (numbers, influences) = match part.bones {
+            Some(bones) => (
+                bones.iter().map(number).collect(),
+                mesh_data::influences(mesh)?,
+            ),
+            None => (
+                vec![number(&Bone::of(part.entity))],
+                vec![mesh_data::RIGID; count],
+            ),
+        };
+        for (vertex, (mut joints, weights)) in influences.into_iter().enumerate() {
             for (joint, weight) in joints.iter_mut().zip(weights) {
                 let unused = (weight == 0.0).then_some(&0);
                 *joint = *numbers.get(usize::from(*joint)).or(unused).ok_or(
@@ -122,6 +150,7 @@ type IsBody = (Without<Cloth>, Without<SkinFromBody>);
 #[derive(SystemParam)]
 pub(crate) struct Bodies<'w, 's> {
     children: Query<'w, 's, &'static Children>,
+    parents: Query<'w, 's, &'static ChildOf>,
     skinned: Query<'w, 's, (&'static Mesh3d, &'static SkinnedMesh), IsBody>,
     transforms: Transforms<'w, 's>,
 }
@@ -164,7 +193,6 @@ impl Bodies<'_, '_> {
             .for_each(|child| self.visit(child, visitor));
     }
 
-    /// Each mesh's entity says where that mesh is in the bind pose, as exporters leave it.
     pub fn read(
         &self,
         root: Entity,
@@ -183,13 +211,27 @@ impl Bodies<'_, '_> {
                 .ok()
                 .and_then(|(_, skin)| mesh_data::bones(skin, bindposes));
             if let (Some(mesh), Some(bones)) = (meshes.get(mesh), bones) {
-                body.add(
+                let frames = self.frames(entity, root)?;
+                let placement = bind_pose::placement(mesh, &bones, frames, &self.transforms)?;
+                let part = BodyMesh {
+                    entity,
                     mesh,
-                    &bones,
-                    to_root * Bone::of(entity).affine(&self.transforms)?,
-                )?;
+                    bones: Some(&bones),
+                    morph_weights: self.transforms.morph_weights(entity),
+                };
+                body.add(part, to_root * placement)?;
             }
         }
         Ok(body)
+    }
+
+    /// The coordinates of a mesh's entity, and of each above it as far as `root`.
+    fn frames(&self, entity: Entity, root: Entity) -> Result<Vec<Affine3A>, ClothFault> {
+        let above =
+            |&below: &Entity| Some(self.parents.get(below).ok().filter(|_| below != root)?.0);
+        let chain = std::iter::successors(Some(entity), above);
+        chain
+            .map(|it| Bone::of(it).affine(&self.transforms))
+            .collect()
     }
 }

@@ -1,16 +1,21 @@
 //! Finds the parts of a loaded scene by name.
 
 use bevy::{
-    ecs::{change_detection::Tick, system::SystemParam},
+    ecs::{change_detection::Tick, component::ComponentId, system::SystemParam},
     gltf::GltfMaterialName,
     prelude::*,
     world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner},
 };
 
-use crate::{ClothFault, error::Faults};
+use crate::{
+    ClothFault,
+    build::{ClothSource, DrawnBy, Primitives},
+    error::Faults,
+};
 
 /// Puts this entity's other components on meshes in its parent's scene, once that has loaded. Later
-/// changes to them are passed on.
+/// changes to them are passed on. The primitives of one node make one cloth, on the first of them,
+/// with their vertices numbered in turn.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -58,11 +63,12 @@ impl UnderJoint {
     }
 }
 
-/// The meshes that an [`InScene`] has found, and when its components were last put on them.
+/// The meshes that an [`InScene`] has found, and the components that were last put on them.
 #[derive(Component, Default)]
 pub(crate) struct Targets {
     meshes: Vec<Entity>,
     copied: Option<Tick>,
+    components: Vec<ComponentId>,
 }
 
 #[derive(SystemParam)]
@@ -72,7 +78,15 @@ pub(crate) struct Scenes<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     names: Query<'w, 's, &'static Name>,
     meshes: Query<'w, 's, Option<&'static GltfMaterialName>, With<Mesh3d>>,
+    primitives: Query<'w, 's, Primitive>,
 }
+
+type Primitive = (
+    &'static ChildOf,
+    &'static Transform,
+    &'static Mesh3d,
+    Option<&'static ClothSource>,
+);
 
 impl Scenes<'_, '_> {
     /// Every entity under `root`, unless it is a scene that is still loading.
@@ -117,12 +131,39 @@ impl Scenes<'_, '_> {
         }
         Some(named)
     }
+
+    /// Bevy gives each material of a node's mesh an entity of its own, side by side under the node.
+    fn join_primitives(&self, meshes: &[Entity], commands: &mut Commands) {
+        let placed = meshes.iter().filter_map(|&entity| {
+            let (node, transform, shown, source) = self.primitives.get(entity).ok()?;
+            let source = source.filter(|source| source.is_behind(shown));
+            Some((
+                (node, transform),
+                entity,
+                source.map_or(&shown.0, |it| &it.mesh),
+            ))
+        });
+        for node in Vec::from_iter(placed).chunk_by(|a, b| a.0 == b.0) {
+            let (first, others) = (node[0].1, &node[1..]);
+            commands.entity(first).try_remove::<(Primitives, DrawnBy)>();
+            for &(_, other, _) in others {
+                commands.entity(other).try_insert(DrawnBy(first));
+            }
+            if !others.is_empty() {
+                commands.entity(first).try_insert(Primitives {
+                    entities: others.iter().map(|other| other.1).collect(),
+                    meshes: others.iter().map(|other| other.2.clone()).collect(),
+                });
+            }
+        }
+    }
 }
 
 pub(crate) fn find_targets(
     mut templates: Query<(Entity, Ref<InScene>, &ChildOf, &mut Targets)>,
     scenes: Scenes,
     mut faults: Faults,
+    mut commands: Commands,
 ) {
     for (entity, target, child, mut targets) in &mut templates {
         let are_there = !targets.meshes.is_empty()
@@ -146,8 +187,9 @@ pub(crate) fn find_targets(
                 .filter(|found| found.0 == name)
                 .map(|found| found.1)
                 .collect(),
-            copied: None,
+            ..default()
         };
+        scenes.join_primitives(&targets.meshes, &mut commands);
         if targets.meshes.is_empty() {
             faults.report(
                 entity,
@@ -182,36 +224,41 @@ pub(crate) fn copy_to_targets(
         .get(own)
         .expect("it was just registered")
         .explicit_components();
-    let is_due = |(template, targets): &(EntityRef, &Targets)| {
-        let passed_on = template
-            .archetype()
-            .components()
-            .iter()
-            .filter(|id| !own.contains(id));
-        let mut ticks = passed_on.filter_map(|&id| template.get_change_ticks_by_id(id));
-        targets
-            .copied
-            .is_none_or(|copied| ticks.any(|ticks| ticks.is_changed(copied, now)))
-    };
-    let due = templates
-        .iter(world)
-        .filter(|(_, targets)| !targets.meshes.is_empty())
-        .filter(is_due);
-    for (template, meshes) in
-        Vec::from_iter(due.map(|(template, targets)| (template.id(), targets.meshes.clone())))
-    {
-        let mut template = world.entity_mut(template);
-        for &mesh in &meshes {
-            template.clone_with_opt_out(mesh, |builder| {
-                builder.without_required_by_components(|builder| {
-                    builder.deny::<Own>();
-                });
-            });
-        }
-        template.insert(Targets {
-            meshes,
-            copied: Some(now),
+    let due = templates.iter(world).filter_map(|(template, targets)| {
+        let components = template.archetype().components().iter().copied();
+        let components = components.filter(|id| !own.contains(id));
+        let is_current = targets.copied.is_some_and(|copied| {
+            let mut ticks =
+                (components.clone()).filter_map(|id| template.get_change_ticks_by_id(id));
+            components.clone().count() == targets.components.len()
+                && !ticks.any(|ticks| ticks.is_changed(copied, now))
         });
+        (!is_current && !targets.meshes.is_empty()).then(|| {
+            let mut gone = targets.components.clone();
+            gone.retain(|&id| !template.contains_id(id));
+            let targets = Targets {
+                meshes: targets.meshes.clone(),
+                copied: Some(now),
+                components: components.collect(),
+            };
+            (template.id(), targets, gone)
+        })
+    });
+    for (template, targets, gone) in Vec::from_iter(due) {
+        for &mesh in &targets.meshes {
+            let Ok(mut target) = world.get_entity_mut(mesh) else {
+                continue;
+            };
+            target.remove_by_ids(&gone);
+            world
+                .entity_mut(template)
+                .clone_with_opt_out(mesh, |builder| {
+                    builder.without_required_by_components(|builder| {
+                        builder.deny::<Own>();
+                    });
+                });
+        }
+        world.entity_mut(template).insert(targets);
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy::{math::Affine3A, mesh::skinning::SkinnedMesh, prelude::*, tasks::Task};
+use bevy::{asset::RenderAssetUsages, math::Affine3A, prelude::*, tasks::Task};
 use tailor_solver::{Cloth, ClothId, ClothMesh, ClothOptions, Drawing, Pose, Solver};
 
 use crate::{
     build::{Recipe, rest::RestData},
     gather::{Holds, Wearer},
+    mesh_data,
     placement::Bone,
 };
 
@@ -37,18 +38,13 @@ impl Slot {
     }
 }
 
-/// What the entity had before it became cloth.
-pub(crate) struct Origin {
-    pub mesh: Handle<Mesh>,
-    pub skin: Option<SkinnedMesh>,
-    pub recipe: Recipe,
-}
-
 pub(crate) struct Live {
     pub slot: Slot,
-    pub origin: Origin,
-    /// Whether the origin has changed, and its replacement is not ready yet.
-    pub origin_is_stale: bool,
+    pub recipe: Recipe,
+    /// Whether its mesh has changed, and its replacement is not ready yet.
+    pub is_stale: bool,
+    /// Likewise for its size.
+    pub is_resizing: bool,
     pub rest: Arc<RestData>,
     /// The skin's joints, or else the entity itself.
     pub bones: Vec<Bone>,
@@ -69,8 +65,8 @@ pub(crate) struct Live {
     pub is_near: bool,
     pub blend: f32,
 
-    /// The entity's own copy of the mesh.
-    pub drawn: Option<Handle<Mesh>>,
+    /// The entity, and those of its other primitives, each with its own copy of the mesh.
+    pub drawn: Vec<(Entity, Handle<Mesh>)>,
     /// The cut mesh that `drawn` has been given the vertices of.
     pub cut: Option<(Arc<ClothMesh>, Drawing)>,
     pub drawn_revision: u64,
@@ -78,15 +74,16 @@ pub(crate) struct Live {
 }
 
 impl Live {
-    pub fn new(origin: Origin, rest: Arc<RestData>, bones: Vec<Bone>) -> Self {
+    pub fn new(recipe: Recipe, rest: Arc<RestData>, bones: Vec<Bone>) -> Self {
         Self {
             slot: Slot::New(Cloth::new(rest.simulated.clone(), Pose::IDENTITY).into()),
             wearer: Wearer::new(
                 bones[rest.skin.main_joint()],
                 Affine3A::from_mat3(rest.stretch.inverse()),
             ),
-            origin,
-            origin_is_stale: false,
+            recipe,
+            is_stale: false,
+            is_resizing: false,
             rest,
             bones,
             holds: Holds::default(),
@@ -100,7 +97,7 @@ impl Live {
             is_seen: true,
             is_near: true,
             blend: 1.0,
-            drawn: None,
+            drawn: Vec::new(),
             cut: None,
             drawn_revision: 0,
             needs_drawing: false,
@@ -108,21 +105,28 @@ impl Live {
     }
 
     pub fn is_drawn_as(&self, mesh: &Mesh3d) -> bool {
-        self.drawn.as_ref() == Some(&mesh.0)
+        self.drawn.iter().any(|(_, drawn)| *drawn == mesh.0)
     }
 
     pub fn is_skinned(&self) -> bool {
-        self.origin.skin.is_some()
+        self.recipe.joint_count > 0
     }
 
-    /// `mesh` without what the renderer must not see: it would be skinned twice, or tinted by weights.
-    pub fn blank_mesh(&self, mut mesh: Mesh) -> Mesh {
+    /// Whether joints or morph targets change its shape.
+    pub fn is_animated(&self) -> bool {
+        self.is_skinned() || !self.rest.morphs.is_empty()
+    }
+
+    /// The primitives of `mesh`, without what the renderer must not see: it would be skinned twice, or
+    /// tinted by weights.
+    pub fn blank_meshes(&self, mut mesh: Mesh) -> Vec<Mesh> {
         mesh.remove_attribute(Mesh::ATTRIBUTE_JOINT_INDEX);
         mesh.remove_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT);
         if self.holds.uses_colors {
             mesh.remove_attribute(Mesh::ATTRIBUTE_COLOR);
         }
         mesh.final_aabb = None;
-        mesh
+        mesh.asset_usage |= RenderAssetUsages::MAIN_WORLD;
+        mesh_data::parted(mesh, self.recipe.primitives().count())
     }
 }

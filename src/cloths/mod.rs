@@ -6,7 +6,7 @@ mod queries;
 
 pub use access::{ClothMut, ClothRef};
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
-pub(crate) use live::{Live, Origin, Slot};
+pub(crate) use live::{Live, Slot};
 pub use queries::{ClothContact, ClothCrossing, ClothHit};
 use tailor_solver::{ClothId, ColliderId, Solver};
 
@@ -80,7 +80,7 @@ impl Cloths {
             (live.carries_on, live.wants_reset) = (true, false);
         }
         // Until the new mesh is drawn, the old one stands for the same source.
-        live.drawn = self.remove(entity).and_then(|old| old.drawn);
+        live.drawn = self.remove(entity).map(|old| old.drawn).unwrap_or_default();
         self.live.insert(entity, live);
         self.waiting.push(entity);
     }
@@ -93,16 +93,5 @@ impl Cloths {
         }
         self.waiting.retain(|&waiting| waiting != entity);
         Some(live)
-    }
-
-    /// Stops a cloth whose entity now shows another mesh.
-    pub(crate) fn remove_unless_drawn_as(&mut self, entity: Entity, mesh: &Mesh3d) {
-        if self
-            .live
-            .get(&entity)
-            .is_some_and(|live| !live.is_drawn_as(mesh))
-        {
-            self.remove(entity);
-        }
     }
 }

@@ -5,8 +5,9 @@ use tailor_solver::{Collider, ColliderMesh, Shape, Skin};
 
 use crate::{
     ClothFault, ColliderShape,
-    character::Body,
+    character::{Body, BodyMesh},
     mesh_data,
+    morph::Morphs,
     placement::{Bone, Placement, Transforms, pose_bones, stretches_agree},
 };
 
@@ -26,6 +27,7 @@ pub(super) enum Geometry {
         bones: Vec<Bone>,
         triangles: Vec<[u32; 3]>,
         vertex_count: usize,
+        morphs: Vec<(Entity, Morphs)>,
     },
 }
 
@@ -43,11 +45,8 @@ pub(crate) struct Scratch {
 }
 
 impl Geometry {
-    /// `mesh` is the entity's own, with the bones that skin it, if any.
-    pub fn of(
-        shape: &ColliderShape,
-        mesh: Option<(&Mesh, Option<&[Bone]>)>,
-    ) -> Result<Self, ClothFault> {
+    /// `mesh` is the entity's own.
+    pub fn of(shape: &ColliderShape, mesh: Option<BodyMesh>) -> Result<Self, ClothFault> {
         let own = || {
             mesh.ok_or(ClothFault::Unreadable(
                 "is missing: a mesh collider needs a Mesh3d".into(),
@@ -62,16 +61,21 @@ impl Geometry {
                 triangles: triangles.clone(),
             },
             ColliderShape::MeshHull => Self::Solid(ColliderShape::Hull(
-                mesh_data::positions(own()?.0)?.to_vec(),
+                mesh_data::positions(own()?.mesh)?.to_vec(),
             )),
             ColliderShape::Mesh => match own()? {
-                (mesh, None) => Self::Triangles {
+                BodyMesh {
+                    mesh,
+                    bones: None,
+                    morph_weights: [],
+                    ..
+                } => Self::Triangles {
                     triangles: mesh_data::triangles(mesh)?,
                     positions: mesh_data::positions(mesh)?.to_vec(),
                 },
-                (mesh, Some(bones)) => {
+                animated => {
                     let mut body = Body::default();
-                    body.add(mesh, bones, Affine3A::IDENTITY)?;
+                    body.add(animated, Affine3A::IDENTITY)?;
                     Self::of_body(body)?
                 }
             },
@@ -85,6 +89,7 @@ impl Geometry {
             vertex_count: body.positions.len(),
             bones: body.bones,
             triangles: body.triangles,
+            morphs: body.morphs,
         })
     }
 }
@@ -120,7 +125,10 @@ impl Part {
 
     pub fn has_moved(&self, transforms: &Transforms) -> bool {
         match &self.geometry {
-            Geometry::Skinned { bones, .. } => bones.iter().any(|bone| bone.has_moved(transforms)),
+            Geometry::Skinned { bones, morphs, .. } => {
+                bones.iter().any(|bone| bone.has_moved(transforms))
+                    || morphs.iter().any(|&(mesh, _)| transforms.has_morphed(mesh))
+            }
             _ => self.bone.has_moved(transforms),
         }
     }
@@ -168,6 +176,7 @@ impl Part {
                 skin,
                 bones,
                 vertex_count,
+                morphs,
                 ..
             } => {
                 let to_own =
@@ -176,6 +185,10 @@ impl Part {
                 pose_bones(bones, to_own, transforms, &mut scratch.matrices)?;
                 scratch.positions.resize(*vertex_count, Vec3::ZERO);
                 skin.apply(&scratch.matrices, &mut scratch.positions, &mut []);
+                for (mesh, morphs) in morphs {
+                    let weights = transforms.morph_weights(*mesh);
+                    morphs.apply(weights, skin, &scratch.matrices, &mut scratch.positions);
+                }
             }
         }
         Ok(())

@@ -1,11 +1,14 @@
 //! Things that cloth cannot enter.
 
 mod geometry;
+mod groups;
 mod sync;
 
 use bevy::prelude::*;
+pub(crate) use groups::Groups;
 pub(crate) use sync::{
-    Colliders, gather_colliders, remove_body_collider, remove_collider, return_impulses,
+    Colliders, gather_colliders, remove_body_collider, remove_collider, remove_disabled_colliders,
+    return_impulses,
 };
 
 /// Keeps cloth out of a shape. It follows the entity's transform, scale included, and drags cloth

@@ -1,22 +1,27 @@
 //! Keeps the solver's colliders in step with their entities.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    ecs::{
+        entity::EntityHashMap, entity_disabling::Disabled, query::QueryData, system::SystemParam,
+    },
     math::Affine3A,
     mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     prelude::*,
 };
 use tailor_solver::ColliderId;
 
-use super::geometry::{Geometry, Part, Scratch};
+use super::{
+    Groups,
+    geometry::{Geometry, Part, Scratch},
+};
 use crate::{
     BodyCollider, ClothBody, ClothCollider, ClothFault, ClothGroups, Cloths, ColliderShape,
     build::ModifiedMeshes,
-    character::{Bodies, BodyKey},
+    character::{Bodies, BodyKey, BodyMesh},
     error::Faults,
     gather::Jumped,
     mesh_data,
-    placement::{Bone, Transforms, has_moved},
+    placement::{Bone, IsInPlace, Transforms, has_moved},
     simulation::Frame,
 };
 
@@ -46,7 +51,7 @@ pub(crate) struct Shaped {
     collider: Ref<'static, ClothCollider>,
     mesh: Option<&'static Mesh3d>,
     skin: Option<&'static SkinnedMesh>,
-    groups: Option<&'static ClothGroups>,
+    groups: Groups,
     body: Option<&'static ClothBody>,
 }
 
@@ -62,8 +67,8 @@ pub(crate) struct Context<'w, 's> {
 
 #[expect(clippy::too_many_arguments, reason = "a system's parameters")]
 pub(crate) fn gather_colliders(
-    shaped: Query<Shaped>,
-    characters: Query<(Entity, Ref<BodyCollider>, Option<&ClothGroups>)>,
+    shaped: Query<Shaped, IsInPlace>,
+    characters: Query<(Entity, Ref<BodyCollider>, Option<&ClothGroups>), IsInPlace>,
     bodies: Bodies,
     meshes: Res<Assets<Mesh>>,
     bindposes: Res<Assets<SkinnedMeshInverseBindposes>>,
@@ -100,7 +105,12 @@ pub(crate) fn gather_colliders(
                 set.mesh = None;
                 continue;
             }
-            let own = mesh.map(|mesh| (mesh, bones.as_ref().and_then(Option::as_deref)));
+            let own = mesh.map(|mesh| BodyMesh {
+                entity,
+                mesh,
+                bones: bones.as_ref().and_then(Option::as_deref),
+                morph_weights: context.transforms.morph_weights(entity),
+            });
             let part = |(shape, place): &(ColliderShape, Isometry3d)| {
                 Ok((
                     Bone {
@@ -111,14 +121,10 @@ pub(crate) fn gather_colliders(
                 ))
             };
             set.mesh = id;
-            context.rebuild(
-                entity,
-                set,
-                collider.parts.iter().map(part).collect(),
-                collider.friction,
-            );
+            let parts = collider.parts.iter().map(part).collect();
+            context.rebuild(entity, set, parts, collider.friction);
         }
-        context.follow(entity, set, has_deformed, shaped.groups, shaped.body);
+        context.follow(entity, set, has_deformed, shaped.groups.get(), shaped.body);
     }
 
     for (entity, kind, groups) in &characters {
@@ -139,7 +145,13 @@ pub(crate) fn gather_colliders(
                 });
             context.rebuild(entity, set, parts, None);
         }
-        context.follow(entity, set, false, groups, None);
+        context.follow(
+            entity,
+            set,
+            false,
+            groups.copied().unwrap_or_default(),
+            None,
+        );
     }
 }
 
@@ -218,10 +230,9 @@ impl Context<'_, '_> {
         entity: Entity,
         set: &mut Set,
         has_deformed: bool,
-        groups: Option<&ClothGroups>,
+        groups: ClothGroups,
         body: Option<&ClothBody>,
     ) {
-        let groups = groups.copied().unwrap_or_default();
         let is_changed = std::mem::replace(&mut set.groups, groups) != groups;
         let is_changed = std::mem::replace(&mut set.has_body, body.is_some())
             || is_changed
@@ -280,16 +291,16 @@ pub(crate) fn return_impulses(
     }
 }
 
+fn forget(sets: &mut EntityHashMap<Set>, entity: Entity, cloths: &mut Cloths) {
+    sets.remove(&entity).unwrap_or_default().clear(cloths);
+}
+
 pub(crate) fn remove_collider(
     removed: On<Remove, ClothCollider>,
     mut colliders: ResMut<Colliders>,
     mut cloths: ResMut<Cloths>,
 ) {
-    colliders
-        .shapes
-        .remove(&removed.entity)
-        .unwrap_or_default()
-        .clear(&mut cloths);
+    forget(&mut colliders.shapes, removed.entity, &mut cloths);
 }
 
 pub(crate) fn remove_body_collider(
@@ -297,9 +308,14 @@ pub(crate) fn remove_body_collider(
     mut colliders: ResMut<Colliders>,
     mut cloths: ResMut<Cloths>,
 ) {
-    colliders
-        .bodies
-        .remove(&removed.entity)
-        .unwrap_or_default()
-        .clear(&mut cloths);
+    forget(&mut colliders.bodies, removed.entity, &mut cloths);
+}
+
+pub(crate) fn remove_disabled_colliders(
+    disabled: On<Add, Disabled>,
+    mut colliders: ResMut<Colliders>,
+    mut cloths: ResMut<Cloths>,
+) {
+    forget(&mut colliders.shapes, disabled.entity, &mut cloths);
+    forget(&mut colliders.bodies, disabled.entity, &mut cloths);
 }

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use tailor_solver::Environment;
 
-use crate::{ClothSimulation, Cloths, Wind, WindZone, error::Faults};
+use crate::{ClothSimulation, Cloths, Wind, WindZone, error::Faults, placement::IsInPlace};
 
 pub(crate) fn gather_air(
     simulation: Res<ClothSimulation>,
     wind: Res<Wind>,
-    zones: Query<(Entity, &WindZone, &GlobalTransform)>,
+    zones: Query<(Entity, &WindZone, &GlobalTransform), IsInPlace>,
     mut cloths: ResMut<Cloths>,
     mut faults: Faults,
 ) {

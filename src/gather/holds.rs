@@ -9,7 +9,7 @@ use bevy::{
 use super::{Follower, weights};
 use crate::{
     ClothFault, ClothGrab, ClothWeights, Cloths, Pins, WeightSource,
-    placement::{Transforms, has_moved, to_local, to_world},
+    placement::{IsInPlace, Transforms, has_moved, to_local, to_world},
 };
 
 /// How fast a pin draws its vertex to a place that it is not at, in m/s.
@@ -74,7 +74,7 @@ impl Holds {
 }
 
 pub(crate) fn gather_grabs(
-    grabs: Query<(Entity, &ClothGrab)>,
+    grabs: Query<(Entity, &ClothGrab), IsInPlace>,
     mut cloths: ResMut<Cloths>,
     mut grabbed: Local<Vec<Entity>>,
 ) {
@@ -226,7 +226,7 @@ impl Follower<'_, '_, '_, '_, '_> {
                 offset: Some(offset),
                 ..
             } => Some(offset),
-            Grip { anchor: None, .. } if self.live.is_skinned() || self.live.is_fresh => None,
+            Grip { anchor: None, .. } if self.live.is_animated() || self.live.is_fresh => None,
             _ => Some(to_local(&frame, position)),
         };
         let pin = Pin {
@@ -281,7 +281,7 @@ impl Follower<'_, '_, '_, '_, '_> {
             }
             let target = self.place(pin, &frame) + pin.lag.as_dvec3();
             // The parts of a paused, skinned mesh that are not cloth go on moving.
-            if is_frozen && pin.local.is_none() && self.live.is_skinned() {
+            if is_frozen && pin.local.is_none() && self.live.is_animated() {
                 self.cloth.set_position(pin.vertex, target).ok();
             }
             self.cloth.move_pin(pin.vertex, target).is_ok()

@@ -59,7 +59,8 @@ pub(crate) fn gather_motion(
             && (jumped.contains(&entity) || jumped.contains(&live.wearer.bone().entity));
         let rebinds = live.is_fresh || live.holds.differ_from(pins.as_ref(), weights.as_ref());
         let has_moved = live.bones.iter().any(|bone| bone.has_moved(&transforms))
-            || live.holds.have_moved(&transforms);
+            || live.holds.have_moved(&transforms)
+            || (!live.rest.morphs.is_empty() && transforms.has_morphed(entity));
         if !(rebinds
             || has_moved
             || live.wants_reset
@@ -127,11 +128,11 @@ impl Follower<'_, '_, '_, '_, '_> {
             self.cloth.set_time_scale(0.0)?;
         }
         let animates =
-            self.live.is_skinned() || self.live.holds.has_leashes || self.live.blend < 1.0;
+            self.live.is_animated() || self.live.holds.has_leashes || self.live.blend < 1.0;
         if animates || attachments.is_some_and(|(_, weights)| weights.is_some()) {
             self.animate()?;
         }
-        if resets && self.live.is_skinned() {
+        if resets && self.live.is_animated() {
             self.take_animated_shape();
         }
         if let Some((pins, weights)) = attachments {

@@ -6,7 +6,7 @@ use tailor_solver::{ClothOptions, Quality, RestLengthRule};
 use crate::{
     Aerodynamics, Cloth, ClothBlend, ClothFault, ClothGroups, ClothPressure, ClothTearing,
     ClothTimeScale, Cloths, Fabric, RestLength, VertexSelection, build::rest::RestData,
-    cloths::Live, error::Faults,
+    cloths::Live, collider::Groups, error::Faults,
 };
 
 /// Below this time scale, cloth is paused.
@@ -18,7 +18,7 @@ pub(crate) struct Settings {
     cloth: &'static Cloth,
     fabric: Ref<'static, Fabric>,
     rest_length: Option<Ref<'static, RestLength>>,
-    groups: Option<&'static ClothGroups>,
+    groups: Groups,
     aerodynamics: Option<&'static Aerodynamics>,
     pressure: Option<&'static ClothPressure>,
     tearing: Option<&'static ClothTearing>,
@@ -101,7 +101,7 @@ fn options(settings: &SettingsItem, live: &Live) -> ClothOptions {
         groups: if live.is_paused {
             ClothGroups::NONE
         } else {
-            settings.groups.copied().unwrap_or_default()
+            settings.groups.get()
         }
         .into(),
         drag,

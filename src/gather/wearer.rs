@@ -121,7 +121,7 @@ impl Follower<'_, '_, '_, '_, '_> {
     pub(super) fn animate(&mut self) -> Result<(), ClothFault> {
         let (wearer, rest) = (&mut self.live.wearer, &self.live.rest);
         let from_origin = Affine3A::from_translation((-wearer.affine.translation).into());
-        if self.live.origin.skin.is_some() {
+        if self.live.recipe.joint_count > 0 {
             pose_bones(
                 &self.live.bones,
                 from_origin,
@@ -138,6 +138,10 @@ impl Follower<'_, '_, '_, '_, '_> {
         }
         rest.skin
             .apply(self.matrices, &mut wearer.positions, &mut wearer.normals);
+        if !rest.morphs.is_empty() {
+            let weights = self.transforms.morph_weights(self.entity);
+            (rest.morphs).apply(weights, &rest.skin, self.matrices, &mut wearer.positions);
+        }
         self.live.needs_drawing |= self.live.blend < 1.0;
         Ok(())
     }
@@ -153,7 +157,7 @@ impl Follower<'_, '_, '_, '_, '_> {
     /// Where a simulated vertex would be if it were not cloth.
     pub(super) fn animated(&self, vertex: u32) -> DVec3 {
         let (wearer, mesh) = (&self.live.wearer, &self.live.rest.simulated);
-        if self.live.is_skinned() {
+        if self.live.is_animated() {
             wearer.origin() + wearer.positions[vertex as usize].as_dvec3()
         } else {
             to_world(

@@ -78,3 +78,81 @@ fn a_ball_of_five_kilograms_rests_in_a_hammock_whose_pins_carry_it() {
         );
     }
 }
+
+/// A small sheet just above the origin.
+fn spawn_patch(game: &mut Game, bundle: impl Bundle) -> Entity {
+    let patch = level(5).scaled_by(Vec3::splat(0.2));
+    game.spawn_cloth(patch.translated_by(Vec3::Y * 0.006), bundle)
+}
+
+#[test]
+fn collision_layers_choose_what_cloth_meets_unless_it_has_groups() {
+    let mut game = game(60.0);
+    let floor = (
+        Collider::half_space(Vec3::Y),
+        CollisionLayers::new(0b10, 0b101),
+    );
+    game.spawn((RigidBody::Static, floor));
+    let blind = CollisionLayers::new(0b1, 0b1);
+    let at = |x| Transform::from_xyz(x, 0.0, 0.0);
+    let patches = [
+        spawn_patch(&mut game, at(0.0)),
+        spawn_patch(&mut game, (at(1.0), blind)),
+        spawn_patch(&mut game, (at(2.0), CollisionLayers::new(0b10, 0b11))),
+        spawn_patch(&mut game, (at(3.0), blind, ClothGroups::default())),
+    ];
+    game.run(0.5);
+    let rests = patches.map(|patch| lowest_y(&game.drawn(patch)) > 0.0);
+    assert_eq!(rests, [true, false, false, true]);
+}
+
+#[test]
+fn cloth_holds_or_slides_by_the_friction_of_a_collider_or_its_body() {
+    let mut game = game(60.0);
+    let slope = Transform::from_rotation(Quat::from_rotation_z(35f32.to_radians()));
+    let body = game.spawn((RigidBody::Static, Friction::new(0.9), slope));
+    let floor = game.spawn((Collider::half_space(Vec3::Y), ChildOf(body)));
+    let patch = spawn_patch(&mut game, slope);
+    game.run(1.0);
+    assert_near(game.local(patch)[12].x, 0.0, 0.01);
+    game.insert(floor, Friction::ZERO);
+    game.run(0.5);
+    assert_near(
+        game.local(patch)[12].x,
+        -9.81 * 35f32.to_radians().sin() / 8.0,
+        0.07,
+    );
+}
+
+#[test]
+fn a_character_controller_gives_way_to_the_body_inside_it() {
+    let mut game = game(60.0);
+    let hero = game.spawn((RigidBody::Kinematic, Collider::capsule(0.4, 1.0)));
+    game.update();
+    game.spawn((BodyCollider::Mesh, ChildOf(hero)));
+    let cape = game.spawn_banner(Transform::from_xyz(0.0, 0.0, -0.2));
+    game.run(0.5);
+    assert_near(game.drawn(cape)[MIDDLE].z, -0.2, 0.001);
+}
+
+#[test]
+fn cloth_does_not_wind_up_a_body_while_physics_is_paused() {
+    let mut game = game(60.0);
+    let at = Transform::from_xyz(0.0, -0.21, 0.0);
+    let ball = game.spawn((
+        RigidBody::Dynamic,
+        Collider::sphere(0.2),
+        Mass(0.1),
+        GravityScale(0.0),
+        at,
+    ));
+    game.run(0.1);
+    game.world_mut().resource_mut::<Time<Physics>>().pause();
+    let sheet = game.spawn_cloth(level(11), ());
+    game.run(1.0);
+    assert_eq!(
+        game.world().get::<LinearVelocity>(ball).unwrap().0,
+        Vec3::ZERO
+    );
+    assert_near(game.drawn(sheet)[60].y, 0.0, 0.02);
+}

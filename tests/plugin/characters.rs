@@ -258,3 +258,49 @@ fn a_garment_with_no_weights_takes_those_of_the_body() {
     );
     assert_eq!(game.errors(), []);
 }
+
+#[test]
+fn a_body_is_found_in_whichever_coordinates_it_was_exported() {
+    let armature = Transform::from_rotation(Quat::from_rotation_x(90f32.to_radians()));
+    for scale in [0.01, 1.0] {
+        let armature = armature.with_scale(Vec3::splat(scale));
+        let in_node = Transform::from_matrix(armature.to_matrix().inverse());
+        // Blender writes vertices in the scene's coordinates, and others in the node's.
+        for exported in [Transform::IDENTITY, in_node] {
+            let mut game = Game::new();
+            let root = game.spawn(Transform::from_xyz(2.0, 0.0, 0.0));
+            let node = game.spawn((armature, ChildOf(root)));
+            let bind = Transform::from_matrix(exported.to_matrix().inverse());
+            let joints = [(); 2].map(|()| game.spawn((bind, ChildOf(root))));
+            let body = Capsule3d::new(0.15, 1.4).mesh().rings(8).build();
+            let body = weighted(body, |at| u16::from(at.y > 0.0)).transformed_by(exported);
+            let skin = game.skin(&joints);
+            game.spawn_mesh(body, (skin, Transform::default(), ChildOf(node)));
+            let place = Transform::from_xyz(0.0, 0.0, 0.2);
+            let apron = game.spawn_banner((SkinFromBody, place, ChildOf(root)));
+            game.run(0.1);
+            game.transform(joints[1]).translation.z += 0.1;
+            game.update();
+            assert_below(
+                game.drawn(apron)[10].distance(Vec3::new(2.0, 0.5, 0.3)),
+                0.01,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_mesh_that_is_swapped_in_keeps_the_skin_if_it_has_joints() {
+    let mut game = Game::new();
+    let joint = game.spawn(Transform::from_xyz(0.0, 2.0, 0.0));
+    let skin = game.skin(&[joint]);
+    let cape = game.spawn_cloth(weighted(upright(5), |_| 0), (skin, Pins::top(0.0)));
+    for (mesh, top) in [(weighted(upright(7), |_| 0), 2.5), (upright(3), 0.5)] {
+        game.run(0.1);
+        let mesh = game.meshes().add(mesh);
+        game.insert(cape, Mesh3d(mesh));
+        game.run(0.1);
+        assert_near(game.drawn(cape)[0].y, top, 1e-4);
+    }
+    assert_eq!(game.errors(), []);
+}

@@ -1,6 +1,13 @@
 //! Blow-ups, sleep, and cloth that comes and goes.
 
-use bevy::{camera::visibility::NoAutoAabb, diagnostic::DiagnosticsStore};
+use bevy::{
+    camera::visibility::NoAutoAabb,
+    diagnostic::DiagnosticsStore,
+    ecs::{
+        entity_disabling::Disabled,
+        schedule::{LogLevel, ScheduleBuildSettings},
+    },
+};
 
 use crate::support::*;
 
@@ -121,4 +128,56 @@ fn diagnostics_count_particles_and_contacts() {
         [25.0; 3]
     );
     assert!(value(ClothDiagnosticsPlugin::TIME) > 0.0);
+}
+
+#[test]
+fn a_clone_of_running_cloth_starts_from_the_source_mesh() {
+    let mut game = Game::new();
+    game.watch::<ClothReady>();
+    let sheet = game.spawn_cloth(level(5), Pins::vertices(0..5));
+    game.run(0.5);
+    let clone = game.world_mut().entity_mut(sheet).clone_and_spawn();
+    game.transform(clone).translation.x = 2.0;
+    game.update();
+    assert_below(
+        furthest_apart(&game.local(clone), &positions(&level(5))),
+        1e-5,
+    );
+    game.run(0.5);
+    assert_below(lowest_y(&game.drawn(clone)), -0.4);
+    assert_eq!(game.seen::<ClothReady>().len(), 2);
+}
+
+#[test]
+fn disabled_cloth_and_colliders_are_out_of_the_world_until_enabled() {
+    let mut game = Game::new();
+    let floor = game.spawn(ClothCollider::plane());
+    let sheet = game.spawn_cloth(level(5), Transform::from_xyz(0.0, 0.01, 0.0));
+    game.run(0.2);
+    game.insert(floor, Disabled);
+    game.run(0.5);
+    assert_below(lowest_y(&game.drawn(sheet)), -0.3);
+    game.insert(sheet, Disabled);
+    game.update();
+    assert!(game.cloths().get(sheet).is_none());
+    for entity in [floor, sheet] {
+        game.world_mut().entity_mut(entity).remove::<Disabled>();
+    }
+    game.run(0.5);
+    assert_near(lowest_y(&game.drawn(sheet)), 0.005, 0.001);
+}
+
+#[test]
+fn the_order_of_the_systems_is_never_left_to_chance() {
+    let mut game = Game::with(60.0, |app| {
+        app.add_plugins(ClothDiagnosticsPlugin)
+            .edit_schedule(PostUpdate, |schedule| {
+                schedule.set_build_settings(ScheduleBuildSettings {
+                    ambiguity_detection: LogLevel::Error,
+                    ..default()
+                });
+            });
+    });
+    let banner = game.spawn_banner(());
+    game.start(banner);
 }

@@ -9,9 +9,12 @@ mod colliders;
 mod detail;
 #[cfg(feature = "garment")]
 mod garments;
+#[cfg(feature = "gltf")]
+mod gltf_files;
 mod hard_use;
 mod lifecycle;
 mod meshes;
+mod morphs;
 #[cfg(feature = "picking")]
 mod picking;
 mod pins;

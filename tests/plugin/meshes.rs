@@ -298,3 +298,22 @@ fn each_bad_mesh_gets_one_error_and_the_rest_runs() {
     game.update();
     assert_eq!(game.cloth(flat).particle_count(), 9);
 }
+
+#[test]
+fn a_mesh_that_leaves_for_the_gpu_after_its_first_frame_keeps_running() {
+    let mut game = Game::new();
+    let mut mesh = level(5);
+    mesh.asset_usage = RenderAssetUsages::RENDER_WORLD;
+    let sheet = game.spawn_cloth(mesh, ());
+    game.update();
+    let ids = Vec::from_iter(game.meshes().ids());
+    for id in ids {
+        let mut meshes = game.meshes();
+        let mesh = meshes.get_mut_untracked(id).unwrap();
+        if mesh.asset_usage == RenderAssetUsages::RENDER_WORLD {
+            mesh.take_gpu_data().unwrap();
+        }
+    }
+    game.run(0.5);
+    assert_below(lowest_y(&game.drawn(sheet)), -0.3);
+}

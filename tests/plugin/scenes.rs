@@ -1,8 +1,10 @@
 //! Finding parts of scenes by name, and saving components in scene files.
 
 use bevy::{
+    asset::uuid_handle,
     ecs::entity::EntityHashMap,
     gltf::GltfMaterialName,
+    mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     world_serialization::{WorldSerializationPlugin, serde::WorldDeserializer},
 };
 use serde::de::DeserializeSeed;
@@ -105,6 +107,24 @@ fn a_missing_name_gets_one_error_that_lists_what_is_there() {
     );
 }
 
+/// Returns the new entity for each saved one.
+fn save_and_load(saved: &DynamicWorld, game: &mut Game) -> EntityHashMap<Entity> {
+    let registry = game.world().resource::<AppTypeRegistry>().clone();
+    let text = saved.serialize(&registry.read()).unwrap();
+    let reader = WorldDeserializer {
+        type_registry: &registry.read(),
+        load_from_path: &mut game.world().resource::<AssetServer>().clone(),
+    };
+    let mut map = EntityHashMap::default();
+    reader
+        .deserialize(&mut ron::Deserializer::from_str(&text).unwrap())
+        .unwrap()
+        .write_to_world(game.world_mut(), &mut map)
+        .unwrap();
+
+    map
+}
+
 #[test]
 fn every_component_and_resource_survives_a_scene_file() {
     /// Takes the entity that references should point to.
@@ -186,20 +206,8 @@ fn every_component_and_resource_survives_a_scene_file() {
     saved.insert_resource(Wind::gusty(Vec3::X));
 
     let registry = game.world().resource::<AppTypeRegistry>().clone();
-    let text = DynamicWorld::from_world_with(&saved, &registry.read())
-        .serialize(&registry.read())
-        .unwrap();
-    let reader = WorldDeserializer {
-        type_registry: &registry.read(),
-        load_from_path: &mut game.world().resource::<AssetServer>().clone(),
-    };
-    let mut map = EntityHashMap::default();
-    reader
-        .deserialize(&mut ron::Deserializer::from_str(&text).unwrap())
-        .unwrap()
-        .write_to_world(game.world_mut(), &mut map)
-        .unwrap();
-
+    let saved = DynamicWorld::from_world_with(&saved, &registry.read());
+    let map = save_and_load(&saved, &mut game);
     let (holder, other) = (map[&holder], map[&other]);
     macro_rules! check {
         ($component:expr) => {
@@ -213,4 +221,58 @@ fn every_component_and_resource_survives_a_scene_file() {
             .contains(ClothVertex::new(holder, 1), ClothVertex::new(other, 2))
     );
     assert_eq!(game.world().resource::<Wind>(), &Wind::gusty(Vec3::X));
+}
+
+#[test]
+fn a_running_cloth_is_saved_with_its_own_mesh_and_skin() {
+    let [mut game, mut later] = [(); 2].map(|()| Game::new());
+    let mesh: Handle<Mesh> = uuid_handle!("7a110c10-0000-4000-8000-000000000001");
+    let poses: Handle<_> = uuid_handle!("7a110c10-0000-4000-8000-000000000002");
+    for game in [&mut game, &mut later] {
+        game.meshes()
+            .insert(&mesh, weighted(upright(5), |_| 0))
+            .unwrap();
+        let mut assets = game.world_mut().resource_mut::<Assets<_>>();
+        assets
+            .insert(
+                &poses,
+                SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY]),
+            )
+            .unwrap();
+    }
+    let joint = game.spawn(Transform::from_xyz(0.0, 2.0, 0.0));
+    let skin = SkinnedMesh {
+        inverse_bindposes: poses,
+        joints: vec![joint],
+    };
+    let cape = game.spawn((Cloth::default(), Pins::top(0.0), Mesh3d(mesh), skin));
+    game.run(0.2);
+
+    let registry = game.world().resource::<AppTypeRegistry>().read();
+    let builder = DynamicWorldBuilder::from_world(game.world(), &registry);
+    let saved = builder.extract_entities([joint, cape].into_iter()).build();
+    later.spawn(());
+    let cape = save_and_load(&saved, &mut later)[&cape];
+    later.run(0.2);
+    assert_near(later.drawn(cape)[0].y, 2.5, 1e-5);
+    assert_eq!(
+        (later.cloth(cape).particle_count(), later.errors()),
+        (25, vec![])
+    );
+}
+
+#[test]
+fn a_template_is_not_a_collider_itself() {
+    let mut game = game_with_scenes();
+    spawn_late_scene(
+        &mut game,
+        children![
+            (InScene::node("Cape"), ClothCollider::sphere(0.3)),
+            (InScene::material("Velvet"), ClothCollider::mesh()),
+        ],
+    );
+    let sheet = game.spawn_cloth(level(11), Transform::from_xyz(0.0, 0.35, 0.0));
+    game.run(1.0);
+    assert_below(game.drawn(sheet)[60].y, -0.5);
+    assert_eq!(game.errors(), []);
 }

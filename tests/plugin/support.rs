@@ -34,7 +34,10 @@ impl Game {
     }
 
     pub fn with(fps: f32, extend: impl FnOnce(&mut App)) -> Self {
-        let mut app = App::new();
+        Self::in_app(App::new(), fps, extend)
+    }
+
+    pub fn in_app(mut app: App, fps: f32, extend: impl FnOnce(&mut App)) -> Self {
         app.add_plugins((
             MinimalPlugins,
             TransformPlugin,

@@ -1,22 +1,24 @@
 //! Cloth meets Avian's colliders and pushes its rigid bodies, through [`ClothCollider`] and
 //! [`ClothBody`] as any other engine's would.
 
+mod shapes;
+
 use avian3d::{
     parry::shape::{SharedShape, TypedShape},
     prelude::*,
 };
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
-use crate::{ClothBody, ClothCollider, ClothSystems, ColliderShape};
+use crate::{BodyCollider, ClothBody, ClothCollider, ClothSystems};
 
-/// Segments round a cylinder or a cone.
-const SEGMENTS: u32 = 32;
+/// The most that the solver takes.
+const MOST_FRICTION: f32 = 100.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         PostUpdate,
         (
-            (mirror_colliders, mirror_bodies)
+            (mirror_colliders, mirror_friction, mirror_bodies)
                 .chain()
                 .in_set(ClothSystems::Build),
             push_bodies.in_set(ClothSystems::WriteBack),
@@ -37,18 +39,51 @@ type HasLapsed = (
     Or<(Without<Collider>, With<Sensor>, With<ColliderDisabled>)>,
 );
 
+/// A character controller's capsule is far wider than the body, and would hold its clothes out.
+#[derive(SystemParam)]
+struct Characters<'w, 's> {
+    bodies: Query<'w, 's, (Entity, Option<&'static ChildOf>), With<BodyCollider>>,
+    children: Query<'w, 's, &'static Children>,
+    mirrored: Query<'w, 's, &'static Collider, With<Mirrored>>,
+}
+
+impl Characters<'_, '_> {
+    fn is_controller(&self, entity: Entity, collider: &Collider) -> bool {
+        let mut models = self.children.relationship_sources(entity).chain([entity]);
+        matches!(
+            collider.shape().as_typed_shape(),
+            TypedShape::Capsule(_) | TypedShape::Cylinder(_)
+        ) && models.any(|model| self.bodies.contains(model))
+    }
+
+    /// Those that were mirrored before their character got its body.
+    fn mirrored_controllers(&self) -> impl Iterator<Item = Entity> {
+        let holders = self
+            .bodies
+            .iter()
+            .flat_map(|(model, child)| [Some(model), child.map(ChildOf::parent)]);
+        holders.flatten().filter(|&holder| {
+            (self.mirrored.get(holder)).is_ok_and(|collider| self.is_controller(holder, collider))
+        })
+    }
+}
+
 fn mirror_colliders(
     colliders: Query<(Entity, &Collider, Option<&Mirrored>), NeedsMirror>,
     lapsed: Query<Entity, HasLapsed>,
+    characters: Characters,
     mut commands: Commands,
 ) {
     for (entity, collider, mirrored) in &colliders {
+        if characters.is_controller(entity, collider) {
+            continue;
+        }
         // A new scale changes Avian's component too, and ours follows the transform by itself.
         if mirrored
             .is_none_or(|mirrored| !std::sync::Arc::ptr_eq(&mirrored.0.0, &collider.shape().0))
         {
             let mut parts = Vec::new();
-            add_parts(collider.shape(), Isometry3d::IDENTITY, &mut parts);
+            shapes::add_parts(collider.shape(), Isometry3d::IDENTITY, &mut parts);
             commands.entity(entity).try_insert((
                 ClothCollider {
                     parts,
@@ -58,113 +93,25 @@ fn mirror_colliders(
             ));
         }
     }
-    for entity in &lapsed {
+    for entity in lapsed.iter().chain(characters.mirrored_controllers()) {
         commands
             .entity(entity)
             .try_remove::<(ClothCollider, ClothBody, Mirrored)>();
     }
 }
 
-fn add_parts(shape: &SharedShape, place: Isometry3d, parts: &mut Vec<(ColliderShape, Isometry3d)>) {
-    let along = |from: Vec3, direction: Vec3| {
-        place
-            * Isometry3d::new(
-                from,
-                Quat::from_rotation_arc(Vec3::Y, direction.normalize_or(Vec3::Y)),
-            )
-    };
-    let capsule = |a: Vec3, b: Vec3, radius| {
-        (
-            ColliderShape::Capsule {
-                radii: [radius; 2],
-                length: a.distance(b),
-            },
-            along(a.midpoint(b), b - a),
-        )
-    };
-    let surface = |(positions, triangles)| {
-        (
-            ColliderShape::Triangles {
-                positions,
-                triangles,
-            },
-            place,
-        )
-    };
-    let hull = |points| (ColliderShape::Hull(points), place);
-    let rounded = |points: Vec<Vec3>, radius: f32| {
-        let directions =
-            (0..27).map(|k| Vec3::new((k % 3) as f32, (k / 3 % 3) as f32, (k / 9) as f32) - 1.0);
-        hull(
-            directions
-                .flat_map(|direction| {
-                    points
-                        .iter()
-                        .map(move |&point| point + direction.normalize_or_zero() * radius)
-                })
-                .collect(),
-        )
-    };
-    // Lines have no thickness, so cloth keeps just its margin from them.
-    let line = |a, b| capsule(a, b, 1e-4);
-    parts.push(match shape.as_typed_shape() {
-        TypedShape::Ball(ball) => (
-            ColliderShape::Sphere {
-                radius: ball.radius,
-            },
-            place,
-        ),
-        TypedShape::Cuboid(cuboid) => (
-            ColliderShape::Cuboid {
-                size: cuboid.half_extents * 2.0,
-            },
-            place,
-        ),
-        TypedShape::Capsule(shape) => capsule(shape.segment.a, shape.segment.b, shape.radius),
-        TypedShape::HalfSpace(space) => (ColliderShape::Plane, along(Vec3::ZERO, space.normal)),
-        TypedShape::Segment(segment) => line(segment.a, segment.b),
-        TypedShape::Triangle(triangle) => surface((triangle.vertices().to_vec(), vec![[0, 1, 2]])),
-        TypedShape::TriMesh(mesh) => surface((mesh.vertices().to_vec(), mesh.indices().to_vec())),
-        TypedShape::HeightField(field) => surface(field.to_trimesh()),
-        TypedShape::Voxels(voxels) => surface(voxels.to_trimesh()),
-        TypedShape::ConvexPolyhedron(convex) => hull(convex.points().to_vec()),
-        TypedShape::Cylinder(cylinder) => hull(cylinder.to_trimesh(SEGMENTS).0),
-        TypedShape::Cone(cone) => hull(cone.to_trimesh(SEGMENTS).0),
-        TypedShape::RoundCuboid(round) => {
-            rounded(round.inner_shape.to_trimesh().0, round.border_radius)
-        }
-        TypedShape::RoundTriangle(round) => {
-            rounded(round.inner_shape.vertices().to_vec(), round.border_radius)
-        }
-        TypedShape::RoundCylinder(round) => rounded(
-            round.inner_shape.to_trimesh(SEGMENTS).0,
-            round.border_radius,
-        ),
-        TypedShape::RoundCone(round) => rounded(
-            round.inner_shape.to_trimesh(SEGMENTS).0,
-            round.border_radius,
-        ),
-        TypedShape::RoundConvexPolyhedron(round) => {
-            rounded(round.inner_shape.points().to_vec(), round.border_radius)
-        }
-        TypedShape::Polyline(lines) => {
-            return parts.extend(lines.segments().map(|segment| line(segment.a, segment.b)));
-        }
-        TypedShape::Compound(compound) => {
-            return compound.shapes().iter().for_each(|(pose, part)| {
-                add_parts(
-                    part,
-                    place * Isometry3d::new(pose.translation, pose.rotation),
-                    parts,
-                )
-            });
-        }
-        TypedShape::Custom(_) => {
-            return warn!(
-                "cloth passes through Avian's custom shapes: give the entity a ClothCollider"
-            );
-        }
-    });
+/// As in Avian, a collider with no friction of its own has its body's.
+fn mirror_friction(
+    mut colliders: Query<(Entity, Option<&ColliderOf>, &mut ClothCollider), With<Mirrored>>,
+    frictions: Query<&Friction>,
+) {
+    for (entity, of, collider) in &mut colliders {
+        let friction = (frictions.get(entity).ok()).or_else(|| frictions.get(of?.body).ok());
+        let friction = friction.map(|it| it.dynamic_coefficient.clamp(0.0, MOST_FRICTION));
+        collider
+            .map_unchanged(|it| &mut it.friction)
+            .set_if_neq(friction);
+    }
 }
 
 type Dynamics<'a> = (
@@ -186,13 +133,16 @@ fn mirror_bodies(
         Without<RigidBodyDisabled>,
     >,
     gravity: Option<Res<Gravity>>,
+    time: Option<Res<Time<Physics>>>,
     mut commands: Commands,
 ) {
+    // Impulses on a paused body would add up, and fling it when time goes on.
+    let is_running = time.is_none_or(|time| !time.is_paused());
     for (entity, of, mirror) in &mut colliders {
         let dynamic = bodies
             .get(of.body)
             .ok()
-            .filter(|((kind, ..), ..)| kind.is_dynamic());
+            .filter(|((kind, ..), ..)| kind.is_dynamic() && is_running);
         let body = dynamic.map(
             |((_, transform, gravity_scale, locked), (mass, inertia, center), linear, angular)| {
                 let (rotation, locked) =
