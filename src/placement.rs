@@ -37,11 +37,8 @@ impl Transforms<'_, '_> {
 
     fn morph(&self, mesh: Entity) -> Option<(&[f32], bool)> {
         let (own, source) = self.morphed.get(mesh).ok()?;
-        let is_changed = own.as_ref().is_some_and(Ref::is_changed);
-        match own
-            .map(Ref::into_inner)
-            .or_else(|| source?.morph.as_ref())?
-        {
+        let is_changed = source.is_none() && own.as_ref().is_some_and(Ref::is_changed);
+        match source.map_or(own.map(Ref::into_inner), |source| source.morph.as_ref())? {
             MeshMorphWeights::Value { weights } => Some((weights, is_changed)),
             MeshMorphWeights::Reference(node) => {
                 let node = self.morph_nodes.get(*node).ok()?;

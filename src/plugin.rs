@@ -94,6 +94,7 @@ impl Plugin for ClothPlugin {
                     (
                         build::admit,
                         write_back::write_back,
+                        motion_vectors::write_motion,
                         follow::follow_vertices,
                     )
                         .chain()
@@ -157,5 +158,6 @@ fn register_types(app: &mut App) {
         SkinFromBody,
         build::ClothSource,
     )>()
+    .register_type::<(ClothMotionVectors, motion_vectors::Trail)>()
     .register_type::<(ClothSimulation, Wind, AttachPairs)>();
 }

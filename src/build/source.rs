@@ -9,7 +9,7 @@ use bevy::{
 use bevy_mesh::morph::MeshMorphWeights;
 
 use super::DrawnBy;
-use crate::Cloths;
+use crate::{Cloths, motion_vectors::Trail};
 
 /// What the entity showed before cloth took it over. It goes into scene files and clones, whose
 /// [`Mesh3d`] would otherwise be lost or shared.
@@ -83,6 +83,9 @@ fn give_back(entity: &mut EntityWorldMut) {
         None => {}
     }
     entity.remove::<(ClothSource, NoAutoAabb, Aabb)>();
+    if entity.take::<Trail>().is_some() {
+        entity.remove::<MeshMorphWeights>();
+    }
     if let Some(skin) = source.skin.filter(|_| is_skinned) {
         entity.insert_if_new(skin);
     }
@@ -101,6 +104,7 @@ type Shown<'a> = (
     Option<&'a DrawnBy>,
     Has<SkinnedMesh>,
     Has<MeshMorphWeights>,
+    Has<Trail>,
 );
 
 /// Lets go of entities that have been given another mesh or skin, and of copies that no cloth draws
@@ -110,12 +114,12 @@ pub(crate) fn release_meshes(
     mut cloths: ResMut<Cloths>,
     mut commands: Commands,
 ) {
-    for (entity, mesh, drawn_by, has_skin, has_morph) in &taken_over {
+    for (entity, mesh, drawn_by, has_skin, has_morph, has_trail) in &taken_over {
         let live = cloths.live.get(&drawn_by.map_or(entity, |cloth| cloth.0));
         let is_drawn = live
             .zip(mesh)
             .is_some_and(|(live, it)| live.is_drawn_as(it));
-        if !is_drawn || has_skin || has_morph {
+        if !is_drawn || has_skin || (has_morph && !has_trail) {
             cloths.remove(entity);
             commands.entity(entity).queue_silenced(show_source);
         }

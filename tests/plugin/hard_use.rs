@@ -121,6 +121,7 @@ fn change(
             other,
             [ClothCollider::mesh(), ClothCollider::convex_hull()][vertex as usize % 2].clone(),
         ),
+        28 => game.insert(cloth, ClothMotionVectors),
         _ => {
             if let Some(mut cloth) = game.world_mut().resource_mut::<Cloths>().get_mut(cloth) {
                 let cut = cloth.cut(Vec3::ZERO, Vec3::new(value, 1.0, 0.0), value);
@@ -136,7 +137,7 @@ type Step = ((u8, f32, u32), f32);
 /// Changes, each with the length of the frame after it.
 fn steps(count: usize) -> impl Strategy<Value = Vec<Step>> {
     let frame_time = prop_oneof![12 => 0f32..0.05, 1 => prop::sample::select(vec![0.0, 1e-6, 5.0])];
-    prop::collection::vec(((0u8..30, value(), 0u32..55), frame_time), count)
+    prop::collection::vec(((0u8..31, value(), 0u32..55), frame_time), count)
 }
 
 /// Triangles at random between points of a coarse lattice, so that many are flat, repeated, flipped,

@@ -91,3 +91,42 @@ fn a_body_or_a_mesh_collider_that_swells_lifts_cloth() {
         assert_near(game.drawn(sheet)[24].y, 0.805, 0.003);
     }
 }
+
+/// The drawn vertices under `weights`, as Bevy's shaders find them.
+fn shaded(game: &Game, entity: Entity, weights: &[f32]) -> Vec<Vec3> {
+    let mut points = game.local(entity);
+    let targets = game.mesh(entity).morph_targets().unwrap();
+    for (target, weight) in targets.chunks_exact(points.len()).zip(weights) {
+        (points.iter_mut().zip(target)).for_each(|(at, by)| *at += by.position * weight);
+    }
+    points
+}
+
+#[test]
+fn with_motion_vectors_the_last_frames_weights_give_the_last_frames_shape() {
+    let mut game = Game::new();
+    game.watch::<ClothReady>();
+    let sheet = game.spawn_cloth(level(7), (Pins::vertices(0..7), ClothMotionVectors));
+    let weights = |game: &Game| match game.world().get(sheet) {
+        Some(MeshMorphWeights::Value { weights }) => weights.clone(),
+        _ => Vec::new(),
+    };
+    game.update();
+    for frame in 0..30 {
+        let (before, then) = (weights(&game), game.local(sheet));
+        game.simulation().running = !(10..13).contains(&frame);
+        if frame == 20 {
+            game.edit(sheet, |cloth| cloth.cut(Vec3::ZERO, Vec3::X, 2.0))
+                .unwrap();
+        }
+        game.update();
+        assert_below(furthest_apart(&shaded(&game, sheet, &before), &then), 1e-6);
+        assert_eq!(shaded(&game, sheet, &weights(&game)), game.local(sheet));
+    }
+    game.world_mut()
+        .entity_mut(sheet)
+        .remove::<ClothMotionVectors>();
+    game.run(0.1);
+    assert!(weights(&game).is_empty() && !game.mesh(sheet).has_morph_targets());
+    assert_eq!(game.seen::<ClothReady>().len(), 1);
+}

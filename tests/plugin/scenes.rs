@@ -181,6 +181,7 @@ fn every_component_and_resource_survives_a_scene_file() {
             });
             $each!(BodyCollider::Capsules);
             $each!(SkinFromBody);
+            $each!(ClothMotionVectors);
             $each!(InScene::material("Velvet"));
             $each!(UnderJoint::new("neck"));
         };
