@@ -1,3 +1,7 @@
+mod bodies;
+mod saved;
+mod svg;
+
 use glam::{vec2, vec3};
 use serde_json::{Value, json};
 use tailor_garment::*;

@@ -3,7 +3,7 @@
 use glam::vec3;
 use tailor_garment::*;
 
-const VERSION_1: &str = include_str!("saved_version_1.garment.ron");
+const VERSION_1: &str = include_str!("../saved_version_1.garment.ron");
 
 /// The cone that the file was draped on.
 fn cone() -> Body {
