@@ -140,6 +140,10 @@ impl Faults<'_, '_> {
                 entity.map_or("cloth settings".into(), |entity| self.describe(entity))
             );
             self.messages.write(ClothError { entity, fault });
+            if self.reported.0.len().is_power_of_two() {
+                let exists = |entity| self.names.contains(entity);
+                (self.reported.0).retain(|(entity, _)| entity.is_none_or(exists));
+            }
         }
     }
 
