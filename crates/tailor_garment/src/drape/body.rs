@@ -31,7 +31,12 @@ pub(super) struct Solid {
 impl Solid {
     fn new(mesh: &TriangleMesh) -> Result<Self, DrapeError> {
         let collider = ColliderMesh::new(&mesh.positions, &mesh.triangles)?.into();
-        let rays = TriMesh::new(mesh.positions.clone(), mesh.triangles.clone());
+        // Parry's tree panics on coordinates that differ by a subnormal number.
+        let flush = |&at: &Vec3| Vec3::select(at.abs().cmplt(Vec3::splat(1e-20)), Vec3::ZERO, at);
+        let rays = TriMesh::new(
+            mesh.positions.iter().map(flush).collect(),
+            mesh.triangles.clone(),
+        );
         let rays = rays.map_err(|_| MeshError::NoArea)?.into();
         Ok(Self { collider, rays })
     }

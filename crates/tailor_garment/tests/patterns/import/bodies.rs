@@ -28,3 +28,13 @@ fn a_mirrored_body_with_doubled_faces_measures_alike() {
     assert_near(figure.shoulder_width, clean.shoulder_width, 0.002);
     assert_near(figure.girths[2], clean.girths[2], 0.002);
 }
+
+#[test]
+fn a_subnormal_coordinate_is_zero() {
+    let mesh = TriangleMesh {
+        positions: vec![Vec3::ZERO, Vec3::X, Vec3::Y, vec3(1.0, 0.25, 3e-43)],
+        triangles: vec![[0, 1, 2], [1, 3, 2]],
+        uvs: None,
+    };
+    assert_near(Body::new(&mesh).unwrap().figure().stature, 0.8, 1e-6);
+}
