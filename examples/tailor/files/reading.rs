@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use bevy::prelude::*;
-use tailor_garment::{Edit, EditError, Garment, Studio, Wearer, Workbench, likely_unit, read_mesh};
+use tailor_garment::{
+    Edit, EditError, Garment, PropShape, Studio, Wearer, Workbench, likely_unit, read_mesh,
+};
 
 use super::Outcome;
 use crate::session::{Item, Session};
@@ -37,11 +39,21 @@ pub fn start(session: &mut Session, garment: Garment, name: &str) -> Outcome {
 
 pub fn open(session: &mut Session, path: &Path) -> Outcome {
     if !has_extension(path, &["ron"]) {
-        // Other formats have no studio, so they are tried on the body that is there.
-        let studio = Studio {
-            props: session.bench.garment().studio.props.clone(),
-            ..default()
-        };
+        // Other formats have no studio, so a pattern is tried on the body that is there.
+        let mut studio = Studio::default();
+        match session
+            .bench
+            .garment()
+            .studio
+            .props
+            .iter()
+            .find(|it| matches!(it.shape, PropShape::Body(_)))
+        {
+            // A mesh was modelled on some other body, and would be half inside this one.
+            _ if is_mesh(path) => studio.props.retain(|prop| prop.shape == PropShape::Floor),
+            Some(body) => studio.props[0] = body.clone(),
+            None => {}
+        }
         let mut bench = Workbench::new(Garment {
             studio,
             ..default()

@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, renamed: &mut Option<Item>)
         let [a, b] = [&seam.a, &seam.b].map(|side| &garment.pieces[side[0].piece].name);
         let text = match () {
             () if !seam.name.is_empty() => seam.name.clone(),
-            () if seam.a[0].piece == seam.b[0].piece => format!("dart in {a}"),
+            () if seam.a[0].piece == seam.b[0].piece => format!("within {a}"),
             () => format!("{a} – {b}"),
         };
         Row {

@@ -33,7 +33,7 @@ use crate::{
     files::Files,
     running::Runner,
     scene::{Shades, Shown, Twists},
-    session::Session,
+    session::{Item, Session, Watch},
     tools::Tools,
     waking::Pace,
 };
@@ -93,7 +93,8 @@ fn lay_out(
     mut keyboard: keys::Keyboard,
     mut eye: viewport::SceneCamera,
     mut pattern: Local<pattern::PatternView>,
-    mut renamed: Local<Option<crate::session::Item>>,
+    mut opened: Local<Watch<u32>>,
+    mut renamed: Local<Option<Item>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let whole = egui::UiBuilder::new()
@@ -102,6 +103,11 @@ fn lay_out(
     let ui = &mut egui::Ui::new(context.clone(), "root".into(), whole);
     let editor = &mut editor;
 
+    if opened.sees_change(editor.session.opened) {
+        let pieces = &editor.session.bench.garment().pieces;
+        editor.viewport.hides_pattern =
+            !pieces.is_empty() && pieces.iter().all(|it| it.panel().is_none());
+    }
     keys::take_keys(context, &mut keyboard, editor);
     editor.tools.follow(&mut editor.session);
     Panel::top("menu").show(ui, |ui| menu::show(ui, editor));

@@ -151,6 +151,7 @@ impl Outlines {
             });
             painter.arrow(from, to - from, (1.0, theme::TEXT.gamma_multiply(0.5)));
         }
+        let mut tags = Vec::<(Pos2, f32)>::new();
         for (index, sides) in self
             .seams
             .iter()
@@ -171,15 +172,11 @@ impl Outlines {
                     .filter(|it| !garment.pieces[it.piece].hidden)
                     .max_by(|a, b| a.length().total_cmp(&b.length()));
                 if let Some(line) = longest.filter(|_| *excess > MATCHING) {
-                    canvas.tag(
-                        place(line, line.at(0.25)),
-                        Align2::CENTER_CENTER,
-                        format!("+{:.1}", 100.0 * excess),
-                        theme::PICKED,
-                    );
+                    tags.push((place(line, line.at(0.25)), *excess));
                 }
             }
         }
+        mismatches(canvas, tags);
         let hovered = canvas.hovered(&session.bench).map(|hit| hit.piece);
         let measured = (0..garment.pieces.len()).filter(|&it| {
             [hovered, session.selected_piece()].contains(&Some(it)) && !garment.pieces[it].hidden
@@ -201,6 +198,24 @@ impl Outlines {
                 egui::FontId::proportional(10.5),
                 theme::TEXT,
             );
+        }
+    }
+}
+
+/// Where they would overlap, the largest is shown.
+fn mismatches(canvas: &Canvas, mut tags: Vec<(Pos2, f32)>) {
+    tags.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut taken = Vec::<egui::Rect>::new();
+    for (at, excess) in tags {
+        let area = egui::Rect::from_center_size(at, egui::vec2(34.0, 16.0));
+        if !taken.iter().any(|other| other.intersects(area)) {
+            canvas.tag(
+                at,
+                Align2::CENTER_CENTER,
+                format!("+{:.1}", 100.0 * excess),
+                theme::PICKED,
+            );
+            taken.push(area);
         }
     }
 }

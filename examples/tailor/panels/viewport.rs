@@ -34,7 +34,7 @@ pub(super) struct SceneCamera<'w, 's> {
     >,
     window: Single<'w, 's, &'static Window>,
     gizmo: Res<'w, TransformGizmoState>,
-    framed: Local<'s, Watch<(u32, u32)>>,
+    framed: Local<'s, Watch<(u32, u32, bool)>>,
 }
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, scene: &mut SceneCamera) {
@@ -73,9 +73,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, scene: &mut SceneCamera) {
         is_on_gizmo || editor.tools.active().is_dragging(),
     );
     if orbit.initialized
-        && scene
-            .framed
-            .sees_change((editor.session.opened, editor.viewport.framings))
+        && scene.framed.sees_change((
+            editor.session.opened,
+            editor.viewport.framings,
+            area.aspect_ratio() < 1.0,
+        ))
     {
         frame_view(orbit, &editor.session.bench, area.aspect_ratio());
     }
@@ -169,7 +171,7 @@ fn message(canvas: &Canvas, editor: &Editor) {
         ),
         _ if !session.bench.is_draped()
             && session.playback == Playback::Stopped
-            && !session.bench.mesh().stitches.is_empty() =>
+            && session.bench.garment().seams.len() + session.bench.garment().pairs.len() > 0 =>
         {
             ("Press Space to sew it on.".into(), theme::TEXT)
         }

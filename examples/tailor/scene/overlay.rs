@@ -136,8 +136,7 @@ fn draw_borders(
             false if !is_sewn => fine.line(
                 a,
                 b,
-                Color::from(Srgba::from_u8_array_no_alpha(garment.pieces[piece].color))
-                    .darker(0.12),
+                Srgba::from_u8_array_no_alpha(garment.pieces[piece].color).mix(&Srgba::BLACK, 0.55),
             ),
             _ => {}
         }

@@ -176,7 +176,7 @@ fn threads(weave: Weave, at: Vec2) -> f32 {
     );
     let round = |across: f32| (PI * across).sin();
     // No two threads are spun quite alike.
-    let slub = |thread: u32| 0.1 * (thread as f32 * 78.233).sin().abs();
+    let slub = |thread: u32| 0.1 * ((thread as f32 * 78.233).sin() * 437.585).fract().abs();
     let (warp, weft) = (
         round(across.x) - 3.0 * slub(thread.x),
         round(across.y) - 3.0 * slub(thread.y + 99),

@@ -7,6 +7,8 @@ use super::*;
 
 /// A stroke is looked up on the cloth at steps of so many pixels.
 const STEP: f32 = 1.5;
+/// Where a stroke jumps further than this, in metres, it has gone through an opening and not over a fold.
+const DEEPEST_FOLD: f32 = 0.08;
 
 #[derive(Default)]
 pub struct Cut {
@@ -22,7 +24,12 @@ fn on_cloth(stroke: &[Pos2], canvas: &Canvas, bench: &Workbench) -> Vec<Vec<Hit>
         (1..=steps).map(move |step| ends[0].lerp(ends[1], step as f32 / steps as f32))
     });
     let hits = Vec::from_iter(places.map(|at| canvas.hit_exactly(bench, at)));
-    hits.split(Option::is_none)
+    let is_joined = |a: &Option<Hit>, b: &Option<Hit>| {
+        a.zip(*b).is_some_and(|(a, b)| {
+            canvas.sheet().is_some() || a.point.distance(b.point) < DEEPEST_FOLD
+        })
+    };
+    hits.chunk_by(is_joined)
         .map(|stretch| stretch.iter().flatten().copied().collect())
         .collect()
 }

@@ -7,10 +7,10 @@ use super::*;
 use crate::{panels::Viewport, scene::Eye};
 
 const MODES: [(&str, Key, Option<TransformGizmoMode>); 4] = [
-    ("Select (Q)", Key::Q, None),
-    ("Move (W)", Key::W, Some(TransformGizmoMode::Translate)),
-    ("Rotate (E)", Key::E, Some(TransformGizmoMode::Rotate)),
-    ("Scale (R)", Key::R, Some(TransformGizmoMode::Scale)),
+    ("Select", Key::Q, None),
+    ("Move", Key::W, Some(TransformGizmoMode::Translate)),
+    ("Rotate", Key::E, Some(TransformGizmoMode::Rotate)),
+    ("Scale", Key::R, Some(TransformGizmoMode::Scale)),
 ];
 
 pub fn plugin(app: &mut App) {

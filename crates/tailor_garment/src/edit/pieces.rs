@@ -19,6 +19,20 @@ pub enum Mirror {
     FrontBack,
 }
 
+/// The Z of the middle of a mesh, for `height` below `top`. Arms and sleeves are left out, since they
+/// may reach forwards.
+fn trunk_depth(mesh: &TriangleMesh, top: Vec3, height: f32) -> f32 {
+    let is_trunk =
+        |at: &&Vec3| (at.x - top.x).abs() < 0.15 && (top.y - height..=top.y).contains(&at.y);
+    let depths = mesh
+        .positions
+        .iter()
+        .filter(is_trunk)
+        .map(|at| (at.z, at.z));
+    let range = depths.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    range.map_or(top.z, |(near, far)| near.midpoint(far))
+}
+
 impl Garment {
     /// `name`, with a number after it if a piece has it already.
     fn free_name(&self, name: &str) -> String {
@@ -90,16 +104,24 @@ impl Edit<'_> {
         mesh.wind_alike();
         let (low, high) = mesh.bounds();
         let middle = low.midpoint(high);
-        let place = match self.bench.model().map(|model| model.body.figure()) {
-            Some(figure)
+        let place = match self
+            .bench
+            .model()
+            .map(|model| (model.body.figure(), &model.mesh))
+        {
+            Some((figure, _))
                 if low.y >= 0.0
                     && high.y < 1.25 * figure.stature
                     && middle.with_y(0.0).length() < 0.1 =>
             {
                 middle
             }
-            Some(figure) => {
-                figure.shoulders + Vec3::Y * (0.08 * figure.stature - (high.y - middle.y))
+            Some((figure, body)) => {
+                let top = figure.shoulders.y + 0.08 * figure.stature;
+                let axis = figure.shoulders.with_y(top);
+                let depth = trunk_depth(body, axis, high.y - low.y)
+                    - trunk_depth(&mesh, middle.with_y(high.y), high.y - low.y);
+                Vec3::new(axis.x, top - (high.y - middle.y), middle.z + depth)
             }
             None => MIDDLE,
         };
