@@ -61,13 +61,16 @@ fn hit(bench: &Workbench, x: f32, y: f32) -> Result<Hit, &'static str> {
 }
 
 fn time_hovering(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
-    let first_hovers = (0..REPEATS).map(|_| {
-        [true, false]
-            .into_iter()
-            .for_each(|shows| bench.show_layout(shows));
-        time(|| hit(bench, 0.0, 0.8)).0
+    hit(bench, 0.0, 0.8)?;
+    let moving = (0..REPEATS).map(|_| {
+        bench.show_layout(true);
+        time(|| {
+            bench.show_layout(false);
+            hit(bench, 0.0, 0.8)
+        })
+        .0
     });
-    report("hover after a change", first_hovers.collect());
+    report("hover while it moves", moving.collect());
     let (from, to) = (hit(bench, 0.0, 0.7)?, hit(bench, 0.1, 0.9)?);
     let hovers: [(&str, &dyn Fn() -> bool); 4] = [
         ("hover", &|| hit(bench, 0.05, 0.8).is_ok()),
@@ -85,7 +88,7 @@ fn time_hovering(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Each time includes checking, meshing, carrying the drape over and the step to undo.
+/// Each time includes checking, meshing, carrying the drape over, the step to undo and the next hover.
 fn time_edits(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
     let (low, high) = (hit(bench, 0.0, 0.7)?, hit(bench, 0.0, 0.9)?);
     let (piece, [a, b]) = (low.piece, [low.vertex, high.vertex]);
@@ -133,8 +136,12 @@ fn time_edits(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
     {
         let (mut edits, mut undos) = (Vec::new(), Vec::new());
         for _ in 0..REPEATS {
-            let (elapsed, result) = time(|| bench.edit("Edit", change));
-            edits.push(result.map(|()| elapsed)?);
+            let (elapsed, result) = time(|| {
+                bench
+                    .edit("Edit", change)
+                    .map(|()| hit(bench, 0.0, 0.8).is_ok())
+            });
+            edits.push(result.map(|_| elapsed)?);
             undos.push(time(|| bench.undo()).0);
         }
         report(name, edits);

@@ -129,8 +129,11 @@ impl Tools {
         session
             .bench
             .show_layout(self.active().about().works_on == Subject::Layout);
-        if self.mesh.sees_change(session.stamp(|it| it.triangles)) && !self.active().is_dragging() {
+        // Only the pattern's tools hold no vertices.
+        let holds_vertices = self.active().about().works_on != Subject::Pattern;
+        if self.mesh.sees_change(session.stamp(|it| it.triangles)) && holds_vertices {
             self.active().forget();
+            session.hand = None;
         }
     }
 

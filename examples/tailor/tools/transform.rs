@@ -30,7 +30,8 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, |mut commands: Commands| {
             _ = commands.spawn((Handles, Transform::default()))
         })
-        .add_systems(Update, follow_the_gizmo);
+        // Before anything is drawn from the mesh, which this changes.
+.add_systems(PreUpdate, follow_the_gizmo);
 }
 
 pub struct Transformer(Option<TransformGizmoMode>);

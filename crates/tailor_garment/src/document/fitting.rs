@@ -50,6 +50,9 @@ pub struct SavedDrape {
     pub(crate) body: Likeness,
     /// X, Y and Z of each vertex, in tenths of a millimetre, with spaces between.
     pub(crate) positions: String,
+    /// Version 1 left the order of a few vertices to the triangulation.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub(crate) is_ordered: bool,
 }
 
 /// Tells one body from another. Unlike a hash, it survives another machine's rounding.
@@ -81,8 +84,14 @@ impl Garment {
         let numbers = saved.positions.split(' ');
         let numbers = Vec::from_iter(numbers.map_while(|number| number.parse().ok()));
         let place = |&units: &[i32; 3]| IVec3::from(units).as_vec3() / UNITS_IN_METRE;
-        (numbers.len() == 3 * mesh.positions.len())
-            .then(|| numbers.as_chunks().0.iter().map(place).collect())
+        let positions = Vec::from_iter(numbers.as_chunks().0.iter().map(place));
+        (numbers.len() == 3 * mesh.positions.len()).then(|| {
+            if saved.is_ordered {
+                positions
+            } else {
+                mesh.put_in_order(positions)
+            }
+        })
     }
 
     pub(crate) fn save_positions(&mut self, mesh: &GarmentMesh, body: Likeness) {
@@ -92,6 +101,7 @@ impl Garment {
             edge: mesh.edge,
             fingerprint: self.fingerprint(),
             body,
+            is_ordered: true,
             positions: Vec::from_iter(numbers.map(|number| number.to_string())).join(" "),
         });
     }

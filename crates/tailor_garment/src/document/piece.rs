@@ -284,12 +284,20 @@ impl Placement {
 
     /// Where a point of the piece is in the world.
     pub fn transform(&self, point: Vec3) -> Vec3 {
-        let wrapped = self.wrap.map_or(point, |radius| {
-            let (sine, cosine) = (point.x / radius).sin_cos();
-            let reach = radius + point.z;
-            Vec3::new(reach * sine, point.y, reach * cosine - radius)
-        });
-        self.quat() * wrapped + self.translation
+        self.transformer()(point)
+    }
+
+    /// The same, for many points.
+    pub(crate) fn transformer(self) -> impl Fn(Vec3) -> Vec3 {
+        let turn = self.quat();
+        move |point| {
+            let wrapped = self.wrap.map_or(point, |radius| {
+                let (sine, cosine) = (point.x / radius).sin_cos();
+                let reach = radius + point.z;
+                Vec3::new(reach * sine, point.y, reach * cosine - radius)
+            });
+            turn * wrapped + self.translation
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Finds what is under a pointer, and what it can see.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 use parry3d::{
     bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy},
+    partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace},
     query::{Ray, RayCast},
     shape::{Capsule, Triangle},
 };
@@ -11,7 +11,7 @@ use parry3d::{
 use super::Workbench;
 use crate::PropShape;
 
-/// Triangles to a leaf. The tree is built again whenever the cloth moves, so it has few.
+/// Triangles to a leaf. The tree follows the cloth in every frame, so it has few.
 const CLUSTER: usize = 16;
 /// Cloth this little behind something, in metres, counts as seen.
 const SKIN: f32 = 0.002;
@@ -53,16 +53,18 @@ impl Picker {
             Vec::from_iter(triangles.map(|corners| (keys[corners[0] as usize], *corners)));
         sorted.sort_unstable_by_key(|it| it.0);
         let triangles = Vec::from_iter(sorted.into_iter().map(|it| it.1));
-        let leaves = triangles.chunks(CLUSTER).map(|cluster| {
-            Aabb::from_points(
-                cluster
-                    .as_flattened()
-                    .iter()
-                    .map(|&it| positions[it as usize]),
-            )
-        });
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(leaves));
+        let tree = Bvh::from_leaves(
+            BvhBuildStrategy::Binned,
+            &Vec::from_iter(leaves(&triangles, positions)),
+        );
         Self { triangles, tree }
+    }
+
+    pub fn follow(&mut self, positions: &[Vec3]) {
+        for (bounds, leaf) in leaves(&self.triangles, positions).zip(0..) {
+            self.tree.insert_or_update_partially(bounds, leaf, 0.0);
+        }
+        self.tree.refit(&mut BvhWorkspace::default());
     }
 
     fn cast(&self, positions: &[Vec3], ray: &Ray, reach: f32) -> Option<(f32, [u32; 3])> {
@@ -79,6 +81,19 @@ impl Picker {
         })?;
         nearest(cluster, reach)
     }
+}
+
+fn leaves(triangles: &[[u32; 3]], positions: &[Vec3]) -> impl Iterator<Item = Aabb> {
+    triangles.chunks(CLUSTER).map(|cluster| {
+        let corners = cluster
+            .as_flattened()
+            .iter()
+            .map(|&it| Vec3A::from(positions[it as usize]));
+        let (low, high) = corners.fold((Vec3A::MAX, Vec3A::MIN), |it, at| {
+            (it.0.min(at), it.1.max(at))
+        });
+        Aabb::new(low.into(), high.into())
+    })
 }
 
 /// Interleaves the bits of coordinates below 1024, so that near places sort together.

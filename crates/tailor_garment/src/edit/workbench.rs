@@ -125,7 +125,8 @@ impl Workbench {
         self.worn.is_some()
     }
 
-    /// Has the [`positions`](Self::positions) be the layout for a while. The drape is kept.
+    /// Has the [`positions`](Self::positions) be the layout for a while. The drape is kept, unless the
+    /// cloth is edited meanwhile.
     pub fn show_layout(&mut self, shows_layout: bool) {
         if std::mem::replace(&mut self.shows_layout, shows_layout) != shows_layout {
             self.note_new_shape();
@@ -258,6 +259,7 @@ impl Workbench {
         let has_new_body = garment.studio.wearer() != self.garment.studio.wearer();
         let keeps_cloth = mesh.behaves_like(&self.mesh) && has_same_props(&garment, &self.garment);
         let starts_over = has_new_body
+            || (self.shows_layout && !keeps_cloth)
             || is_rearranged(&garment, &self.garment)
             || garment.merges.len() > self.garment.merges.len();
         self.revisions.document += 1;
@@ -265,6 +267,7 @@ impl Workbench {
         self.revisions.cloth += u64::from(!keeps_cloth);
         (self.garment, self.mesh, self.model) = (garment.into(), mesh.into(), model);
         self.borders.take();
+        self.picker.take();
         self.graphs = self.mesh.parts.iter().map(|_| OnceLock::new()).collect();
         self.worn
             .take_if(|worn| starts_over || (!worn.is_sewn && !keeps_cloth));
@@ -302,7 +305,10 @@ impl Workbench {
 
     fn note_new_shape(&mut self) {
         self.revisions.shape += 1;
-        self.picker.take();
+        if let Some(mut picker) = self.picker.take() {
+            picker.follow(self.positions());
+            self.picker = picker.into();
+        }
     }
 }
 

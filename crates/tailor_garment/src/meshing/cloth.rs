@@ -50,9 +50,12 @@ impl GarmentMesh {
         if scales.iter().any(|&scale| scale != FaceScale::default()) {
             mesh = mesh.with_face_scales(&scales)?;
         }
-        if !self.creases.is_empty() {
+        let modelled = self.parts.iter().filter(|part| part.grain.is_none());
+        let mut creases = Vec::from_iter(modelled.flat_map(|part| self.modelled_creases(part)));
+        creases.extend(&self.creases);
+        if !creases.is_empty() {
             // Cloth has a thickness, so it cannot fold quite flat.
-            let valleys = self.creases.iter().map(|it| (it.0, -it.1.clamp(-2.8, 2.8)));
+            let valleys = creases.iter().map(|it| (it.0, -it.1.clamp(-2.8, 2.8)));
             mesh = mesh.with_creases(&Vec::from_iter(valleys))?;
         }
         Ok(mesh)

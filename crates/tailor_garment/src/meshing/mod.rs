@@ -5,6 +5,7 @@ mod cloth;
 mod cutting;
 mod marks;
 mod memo;
+mod migration;
 mod nearby;
 mod panel;
 mod rest;
@@ -82,6 +83,10 @@ pub struct Part {
     pub(crate) placement: Placement,
     /// The vertices round a panel's outline and each of its holes.
     pub(crate) outlines: Vec<Vec<Station>>,
+    /// See [`PanelMesh::added`](panel::PanelMesh::added).
+    added: Vec<u32>,
+    /// A mesh piece's.
+    welds: Vec<[u32; 2]>,
 }
 
 /// A vertex that is kept in place.
@@ -246,7 +251,7 @@ impl GarmentMesh {
                 mesh.positions.clone()
             }
         };
-        (self.positions).extend(local.iter().map(|&point| piece.placement.transform(point)));
+        (self.positions).extend(local.iter().copied().map(piece.placement.transformer()));
         self.parts.push(Part {
             name: piece.name.clone(),
             color: piece.color,
@@ -256,8 +261,13 @@ impl GarmentMesh {
             grain: piece.panel().map(|panel| panel.grain.to_radians()),
             placement: piece.placement,
             outlines: Vec::new(),
+            added: panel.added.iter().copied().map(shift).collect(),
+            welds: match &piece.form {
+                Form::Mesh(mesh) => mesh.welds.clone(),
+                Form::Panel(_) => Vec::new(),
+            },
         });
-        self.add_rest_shape(piece, &local);
+        self.add_rest_shape(&local);
         self.local.extend(local);
     }
 }

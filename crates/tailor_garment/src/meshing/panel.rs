@@ -28,6 +28,8 @@ pub struct PanelMesh {
     cuts: Vec<[u32; 2]>,
     /// The points from this one on are free to move.
     fixed: usize,
+    /// The points that splits and cuts have added, and those that cuts have doubled.
+    pub added: Vec<u32>,
     /// What became of each point, if any were removed.
     numbers: Vec<Option<u32>>,
 }
@@ -89,8 +91,7 @@ impl PanelMesh {
     pub fn filled(mut self, edge: f64) -> Result<Self, &'static str> {
         self.fixed = self.points.len();
         self.add_lattice(edge);
-        self.triangulate()?;
-        self.smooth();
+        self.smooth_margins(edge)?;
         self.triangulate()?;
         Ok(self)
     }
@@ -130,17 +131,42 @@ impl PanelMesh {
         }
     }
 
-    fn smooth(&mut self) {
+    /// Evens out the lattice where it meets borders and lines. The rest is even already, and
+    /// triangulating it for this would nearly double the time.
+    fn smooth_margins(&mut self, edge: f64) -> Result<(), &'static str> {
+        // Each pass reaches a ring further, so no point moves that is a cell or more away.
+        let cell = |point: DVec2| {
+            (point / ((SMOOTHING_PASSES + 2) as f64 * edge))
+                .floor()
+                .as_i64vec2()
+        };
+        let mut distances = HashMap::<I64Vec2, i64>::default();
+        for taken in HashSet::from_iter(self.points[..self.fixed].iter().copied().map(cell)) {
+            for offset in (0..25).map(|n| I64Vec2::new(n % 5 - 2, n / 5 - 2)) {
+                let distance = distances.entry(taken + offset).or_insert(2);
+                *distance = offset.abs().max_element().min(*distance);
+            }
+        }
+        let all = self.points.iter().enumerate();
+        let near = Vec::from_iter(
+            all.filter_map(|(index, &point)| Some((index, *distances.get(&cell(point))?))),
+        );
+        let points = near.iter().map(|it| self.points[it.0]).collect();
+        let mut all = std::mem::replace(&mut self.points, points);
+        self.triangulate()?;
         for _ in 0..SMOOTHING_PASSES {
-            let mut sums = vec![(DVec2::ZERO, 0.0); self.points.len()];
+            let mut sums = vec![(DVec2::ZERO, 0.0); near.len()];
             for [a, b] in self.triangles.iter().copied().flat_map(sides) {
                 sums[a as usize].0 += self.points[b as usize];
                 sums[a as usize].1 += 1.0;
             }
-            for (point, (sum, count)) in self.points.iter_mut().zip(sums).skip(self.fixed) {
-                *point = (*point + sum) / (count + 1.0);
+            for point in (self.fixed..near.len()).filter(|&point| near[point].1 < 2) {
+                self.points[point] = (self.points[point] + sums[point].0) / (sums[point].1 + 1.0);
             }
         }
+        (near.iter().zip(&self.points)).for_each(|(&(index, _), &point)| all[index] = point);
+        self.points = all;
+        Ok(())
     }
 
     /// Splits inner edges at their middles.
@@ -150,6 +176,7 @@ impl PanelMesh {
         }
         for &[a, b] in edges {
             let middle = self.points[a as usize].midpoint(self.points[b as usize]);
+            self.added.push(self.points.len() as u32);
             self.points.push(middle);
         }
         self.triangulate()
@@ -172,13 +199,19 @@ impl PanelMesh {
 
     fn triangulate(&mut self) -> Result<(), &'static str> {
         const TANGLED: &str = "a fold or cut crosses or runs along another, or the outline";
-        let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
-        for (index, point) in self.points.iter().enumerate() {
-            let point = spade::mitigate_underflow(Point2::new(point.x, point.y));
-            if mesh.insert(point).map(|handle| handle.index()) != Ok(index) {
-                return Err(TANGLED);
-            }
-        }
+        let points = self
+            .points
+            .iter()
+            .map(|it| spade::mitigate_underflow(Point2::new(it.x, it.y)));
+        let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::bulk_load_cdt(
+            points.collect(),
+            Vec::new(),
+        );
+        // Points keep their numbers unless two are in one place.
+        let mut mesh = (mesh
+            .ok()
+            .filter(|it| it.num_vertices() == self.points.len()))
+        .ok_or(TANGLED)?;
         let handles = |side: [u32; 2]| side.map(|at| FixedVertexHandle::from_index(at as usize));
         for [a, b] in self.constraints().map(handles) {
             if mesh.try_add_constraint(a, b).len() != 1 {
@@ -196,14 +229,19 @@ impl PanelMesh {
             if !std::mem::replace(&mut inside[face.fix().index()], true) {
                 let edges = face.adjacent_edges().into_iter();
                 let doors = edges.filter(|edge| {
-                    !walls.contains(&edge.vertices().map(|end| end.fix().index() as u32))
+                    !edge.is_constraint_edge()
+                        || !walls.contains(&edge.vertices().map(|end| end.fix().index() as u32))
                 });
                 open.extend(doors.map(|edge| edge.rev()));
             }
         }
         let faces = mesh.inner_faces().filter(|face| inside[face.fix().index()]);
         let corners = faces.map(|face| face.vertices().map(|end| end.fix().index() as u32));
-        self.triangles = corners.collect();
+        // Saved drapes rely on the order of vertices, which must not come to depend on the library's.
+        let lowest_first = |[a, b, c]: [u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
+        self.triangles = corners.map(lowest_first).collect();
+        self.triangles
+            .sort_unstable_by_key(|&[a, b, _]| u64::from(a) << 32 | u64::from(b));
         let mut used = vec![false; self.points.len()];
         (self.triangles.as_flattened().iter()).for_each(|&point| used[point as usize] = true);
         if used[..self.fixed].contains(&false) {
@@ -218,6 +256,7 @@ impl PanelMesh {
         for copy in open_edges(&mut self.triangles, self.points.len(), &cuts, |point| point) {
             let [point, a, b] =
                 [copy.of, copy.beside[0], copy.beside[1]].map(|it| self.points[it as usize]);
+            self.added.extend([copy.of, self.points.len() as u32]);
             self.points
                 .push(point.move_towards(a.midpoint(b), CUT_GAP.into()));
         }
@@ -244,6 +283,11 @@ impl PanelMesh {
             Some(([self.renumbered(a)?, self.renumbered(b)?], angle))
         });
         self.creases = creases.collect();
+        self.added = self
+            .added
+            .iter()
+            .filter_map(|&it| self.renumbered(it))
+            .collect();
         Ok(())
     }
 

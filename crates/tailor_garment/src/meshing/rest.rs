@@ -4,41 +4,49 @@ use rustc_hash::FxHashMap;
 
 use glam::{Vec2, Vec3};
 
-use super::{GarmentMesh, cutting::Cutting, nearby::Nearby, sides, unordered};
-use crate::{Form, Garment, Piece, sets::lowest_joined};
+use super::{GarmentMesh, Part, cutting::Cutting, nearby::Nearby, sides, unordered};
+use crate::{Garment, sets::lowest_joined};
 
 impl GarmentMesh {
     /// For the part added last, whose vertices are at `local` before it is placed.
-    pub(super) fn add_rest_shape(&mut self, piece: &Piece, local: &[Vec3]) {
+    pub(super) fn add_rest_shape(&mut self, local: &[Vec3]) {
         let part = &self.parts[self.parts.len() - 1];
         let first = part.vertices.start as u32;
         let at = |vertex: u32| local[(vertex - first) as usize];
+        let turn = part.grain.map(|grain| Vec2::from_angle(-grain));
         for &triangle in &self.triangles[part.triangles.clone()] {
-            let corners = triangle.map(at);
             let flat = triangle.map(|vertex| self.flat[vertex as usize]);
-            let rest = match part.grain {
-                Some(grain) => flat.map(|point| Vec2::from_angle(-grain).rotate(point)),
-                None => laid_flat(corners, flat),
+            let rest = match turn {
+                Some(turn) => flat.map(|point| turn.rotate(point)),
+                None => laid_flat(triangle.map(at), flat),
             };
             self.rest.push(rest);
             self.stiffening.push(1.0);
         }
-        if let Form::Mesh(mesh) = &piece.form {
-            let welded = lowest_joined(local.len(), mesh.welds.iter().copied());
-            let mut normals = FxHashMap::default();
-            for &triangle in &mesh.triangles {
-                let [a, b, c] = triangle.map(|vertex| local[vertex as usize]);
-                let normal = (b - a).cross(c - a).normalize_or_zero();
-                for [from, to] in sides(triangle.map(|vertex| welded[vertex as usize])) {
-                    normals.insert([from, to], normal);
-                    if let Some(&other) = normals.get(&[to, from]) {
-                        let along = (local[to as usize] - local[from as usize]).normalize_or_zero();
-                        let angle = normal.cross(other).dot(along).atan2(normal.dot(other));
-                        self.creases.push(([first + from, first + to], angle));
-                    }
+    }
+
+    /// The angle that a mesh piece was modelled with at each of its inner edges.
+    pub(super) fn modelled_creases(&self, part: &Part) -> Vec<([u32; 2], f32)> {
+        let (first, local) = (
+            part.vertices.start as u32,
+            &self.local[part.vertices.clone()],
+        );
+        let welded = lowest_joined(local.len(), part.welds.iter().copied());
+        let (mut normals, mut creases) = (FxHashMap::default(), Vec::new());
+        for triangle in &self.triangles[part.triangles.clone()] {
+            let triangle = triangle.map(|vertex| welded[(vertex - first) as usize]);
+            let [a, b, c] = triangle.map(|vertex| local[vertex as usize]);
+            let normal = (b - a).cross(c - a).normalize_or_zero();
+            for [from, to] in sides(triangle) {
+                normals.insert([from, to], normal);
+                if let Some(&other) = normals.get(&[to, from]) {
+                    let along = (local[to as usize] - local[from as usize]).normalize_or_zero();
+                    let angle = normal.cross(other).dot(along).atan2(normal.dot(other));
+                    creases.push(([first + from, first + to], angle));
                 }
             }
         }
+        creases
     }
 
     pub(super) fn apply_bands(&mut self, garment: &Garment, cutting: &Cutting) {
@@ -138,8 +146,8 @@ pub fn laid_flat([a, b, c]: [Vec3; 3], [uv_a, uv_b, uv_c]: [Vec2; 3]) -> [Vec2; 
     let normal = (b - a).cross(c - a).normalize_or(Vec3::Z);
     let along_v = (c - a) * (uv_b - uv_a).x - (b - a) * (uv_c - uv_a).x;
     let warp = (along_v.try_normalize())
-        .or(Vec3::Y.reject_from_normalized(normal).try_normalize())
-        .unwrap_or(normal.any_orthonormal_vector());
+        .or_else(|| Vec3::Y.reject_from_normalized(normal).try_normalize())
+        .unwrap_or_else(|| normal.any_orthonormal_vector());
     [a, b, c].map(|corner| Vec2::new((corner - a).dot(warp.cross(normal)), (corner - a).dot(warp)))
 }
 

@@ -52,3 +52,18 @@ fn version_1_is_worn_in_its_saved_drape() {
         (0.0, 169, 3)
     );
 }
+
+/// The most that an edge of the saved drape is stretched.
+fn worst_strain(text: &str) -> f32 {
+    let bench = Workbench::new(Garment::parse(text.as_bytes(), "a.garment.ron").unwrap()).unwrap();
+    assert!(bench.is_draped());
+    bench.strains().into_iter().fold(0.0, f32::max)
+}
+
+#[test]
+fn version_1_has_the_vertices_of_its_cuts_and_darts_put_in_order() {
+    let text = include_str!("../slits_version_1.garment.ron");
+    let taken_as_it_is = text.replace("positions: \"", "is_ordered: true, positions: \"");
+    let [migrated, not] = [text, &taken_as_it_is].map(worst_strain);
+    assert!(migrated < 0.3 && not > 1.0, "{migrated} {not}");
+}
