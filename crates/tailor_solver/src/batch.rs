@@ -50,6 +50,17 @@ impl<const N: usize> Batch<N> {
         }
     }
 
+    /// Replaces one lane's constraint.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, particles: [u32; N]) {
+        let highest = particles.into_iter().fold(0, u32::max);
+        assert!(highest < u32::MAX / 16, "too many particles");
+        self.end = self.end.max(highest + 1);
+        for (offsets, particle) in self.offsets.iter_mut().zip(particles) {
+            offsets[lane] = particle * 16;
+        }
+    }
+
     #[inline(always)]
     pub fn particle(&self, corner: usize, lane: usize) -> u32 {
         self.offsets[corner][lane] / 16

@@ -1,8 +1,14 @@
 //! Turns particles into the vertices of a render mesh.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3, Vec3, Vec4};
 
-use crate::{Binding, Bounds, ClothMesh, proxy::vertex_normals};
+use crate::{
+    Binding, Bounds, ClothMesh,
+    batch::Batch,
+    boxes::{Columns, StoredBoxes},
+    proxy::vertex_normals,
+    simd::*,
+};
 
 /// A render mesh's attributes, to be written. Normals and tangents may be empty.
 #[derive(Debug)]
@@ -22,11 +28,8 @@ pub struct Drawing(Kind);
 
 #[derive(Debug)]
 enum Kind {
-    Direct(Vec<Tie>),
-    Proxy {
-        normals: Binding,
-        tangents: Option<Binding>,
-    },
+    Direct(Vec<Ties>),
+    Proxy(Binding),
 }
 
 /// A vertex on a particle, with its normal and tangent in the particle's frame.
@@ -38,6 +41,44 @@ struct Tie {
     guide: u32,
     normal: Vec3,
     tangent: Vec3,
+}
+
+/// Up to sixteen [`Tie`]s.
+#[derive(Debug)]
+struct Ties {
+    /// Each particle and its guide. Spare lanes repeat the last tie.
+    particles: Batch<2>,
+    vertices: [u32; LANES],
+    normals: Columns,
+    tangents: Columns,
+}
+
+impl Ties {
+    fn new(ties: &[Tie]) -> Self {
+        let ties: [_; LANES] = std::array::from_fn(|lane| &ties[lane.min(ties.len() - 1)]);
+        let [mut normals, mut tangents] = [Columns::default(); 2];
+        for (lane, tie) in ties.iter().enumerate() {
+            normals.set(lane, tie.normal);
+            tangents.set(lane, tie.tangent);
+        }
+        Self {
+            particles: Batch::new(ties.map(|tie| [tie.particle, tie.guide])),
+            vertices: ties.map(|tie| tie.vertex),
+            normals,
+            tangents,
+        }
+    }
+
+    /// Writes the first three values of each vertex.
+    #[inline(always)]
+    fn write<S: Simd, const N: usize>(&self, xyz: Vectors<S>, out: &mut [[f32; N]]) {
+        let stored = Columns::of(xyz);
+        for (lane, &vertex) in self.vertices.iter().enumerate() {
+            if let Some(out) = out.get_mut(vertex as usize) {
+                stored.get(lane).write_to_slice(out);
+            }
+        }
+    }
 }
 
 impl Drawing {
@@ -58,11 +99,11 @@ impl Drawing {
             let particle = mesh.particle(vertex).ok()?;
             let guide = guides[particle as usize].1;
             let toward = mesh.rest[guide as usize] - mesh.rest[particle as usize];
-            let to_frame = frame(rest_normals[particle as usize].into(), toward.into()).transpose();
+            let to_frame = frame(rest_normals[particle as usize], toward).transpose();
             let local =
                 |vectors: &[Vec3]| (to_frame * *vectors.get(vertex as usize)?).try_normalize();
             let normal = local(normals).unwrap_or(Vec3::Z);
-            // Snapping lets smooth meshes skip the frame.
+            // Snapping keeps a smooth mesh's normals clear of its guides.
             let normal = if normal.z.abs() > 0.9999 {
                 Vec3::Z * normal.z.signum()
             } else {
@@ -76,9 +117,8 @@ impl Drawing {
                 tangent: local(tangents).unwrap_or(Vec3::X),
             })
         };
-        Self(Kind::Direct(
-            (0..mesh.vertex_count() as u32).filter_map(tie).collect(),
-        ))
+        let ties = Vec::from_iter((0..mesh.vertex_count() as u32).filter_map(tie));
+        Self(Kind::Direct(ties.chunks(LANES).map(Ties::new).collect()))
     }
 
     /// For another mesh, given in the space of the `proxy` at rest.
@@ -88,10 +128,9 @@ impl Drawing {
         normals: &[Vec3],
         tangents: &[Vec3],
     ) -> Self {
-        Self(Kind::Proxy {
-            normals: Binding::new(proxy, positions, normals),
-            tangents: (!tangents.is_empty()).then(|| Binding::new(proxy, positions, tangents)),
-        })
+        Self(Kind::Proxy(Binding::with_tangents(
+            proxy, positions, normals, tangents,
+        )))
     }
 
     /// Writes the render mesh for a cloth's `points` and `normals`, transformed by `to_local`, and
@@ -109,71 +148,79 @@ impl Drawing {
     ) -> Bounds {
         let ties = match &self.0 {
             Kind::Direct(ties) => ties,
-            Kind::Proxy {
-                normals: binding,
-                tangents,
-            } => {
-                if let Some(tangents) = tangents {
-                    tangents.apply(points, normals, to_local, out.positions, out.normals);
-                    out.tangents
-                        .iter_mut()
-                        .zip(&*out.normals)
-                        .for_each(|(tangent, found)| tangent[..3].copy_from_slice(found));
-                }
-                binding.apply(points, normals, to_local, out.positions, out.normals);
-                for (tangent, &normal) in out.tangents.iter_mut().zip(&*out.normals) {
-                    write_tangent(Vec3A::from_slice(tangent), normal.into(), tangent);
-                }
-                return Bounds::of(out.positions.iter().map(|&position| position.into()));
-            }
+            Kind::Proxy(binding) => return binding.draw(points, normals, to_local, out),
         };
-        let for_normals = to_local.matrix3.inverse().transpose();
-        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-        for tie in ties {
-            let (point, up) = (
-                Vec3A::from_vec4(points[tie.particle as usize]),
-                Vec3A::from_vec4(normals[tie.particle as usize]),
-            );
-            let position = to_local.transform_point3a(point);
-            (min, max) = (min.min(position), max.max(position));
-            out.positions[tie.vertex as usize] = position.into();
-            let Some(out_normal) = out.normals.get_mut(tie.vertex as usize) else {
-                continue;
-            };
-            let out_tangent = out.tangents.get_mut(tie.vertex as usize);
-            if out_tangent.is_none() && tie.normal.z.abs() == 1.0 {
-                *out_normal = (for_normals * (up * tie.normal.z))
-                    .normalize_or(Vec3A::Y)
-                    .into();
-                continue;
+        let last = ties
+            .last()
+            .map_or(0, |ties| ties.vertices[LANES - 1] as usize);
+        assert!(last < out.positions.len(), "the mesh has too few vertices");
+        let linear = Mat3::from(to_local.matrix3);
+        let for_normals = linear.inverse().transpose();
+        kernel!(simd => {
+            let translation = Vectors::splat(simd, to_local.translation.into());
+            let mut bounds = StoredBoxes::EMPTY.load(simd);
+            for ties in ties {
+                let point = ties.particles.gather(simd, points, 0).xyz;
+                let position = point.transformed(&linear) + translation;
+                bounds = bounds.with(position);
+                ties.write(position, out.positions);
+                if out.normals.is_empty() {
+                    continue;
+                }
+                let up = ties.particles.gather(simd, normals, 0).xyz;
+                let across = up.cross(ties.particles.gather(simd, points, 1).xyz - point);
+                let across = across * across.length().recip();
+                let frame = [across.cross(up), across, up];
+                let normal = from_frame(frame, &ties.normals).transformed(&for_normals);
+                let normal = unit_or(normal, Vectors::splat(simd, Vec3::Y));
+                ties.write(normal, out.normals);
+                if !out.tangents.is_empty() {
+                    let tangent = from_frame(frame, &ties.tangents).transformed(&linear);
+                    ties.write(square_to(normal, tangent), out.tangents);
+                }
             }
-            let frame = frame(up, Vec3A::from_vec4(points[tie.guide as usize]) - point);
-            let normal = (for_normals * (frame * Vec3A::from(tie.normal))).normalize_or(Vec3A::Y);
-            *out_normal = normal.into();
-            if let Some(out_tangent) = out_tangent {
-                write_tangent(
-                    to_local.matrix3 * (frame * Vec3A::from(tie.tangent)),
-                    normal,
-                    out_tangent,
-                );
-            }
-        }
-        Bounds {
-            min: min.into(),
-            max: max.into(),
-        }
+            bounds.union()
+        })
     }
 }
 
 /// Z is `up`, and X points along the surface `toward` a neighbour.
-fn frame(up: Vec3A, toward: Vec3A) -> Mat3A {
+fn frame(up: Vec3, toward: Vec3) -> Mat3 {
     let across = up.cross(toward).normalize_or_zero();
-    Mat3A::from_cols(across.cross(up), across, up)
+    Mat3::from_cols(across.cross(up), across, up)
 }
 
-fn write_tangent(tangent: Vec3A, normal: Vec3A, out: &mut [f32; 4]) {
-    let square = (tangent - normal * tangent.dot(normal)).try_normalize();
-    square
-        .unwrap_or_else(|| normal.normalize_or(Vec3A::Y).any_orthonormal_vector())
-        .write_to_slice(out);
+/// `vectors` that are given along the axes of a frame.
+#[inline(always)]
+pub(crate) fn from_frame<S: Simd>(
+    [along, across, up]: [Vectors<S>; 3],
+    vectors: &Columns,
+) -> Vectors<S> {
+    let Vectors { x, y, z } = vectors.load(up.x.simd);
+    (along * x).add_scaled(across, y).add_scaled(up, z)
+}
+
+#[inline(always)]
+fn unit_or<S: Simd>(vectors: Vectors<S>, fallback: Vectors<S>) -> Vectors<S> {
+    let squared = vectors.length_squared();
+    Vectors::select(
+        squared.simd_gt(1e4 * TINY),
+        vectors * squared.sqrt().recip(),
+        fallback,
+    )
+}
+
+/// The unit vectors nearest to `tangents` that are at right angles to `normals`, or any that are.
+#[inline(always)]
+pub(crate) fn square_to<S: Simd>(normals: Vectors<S>, tangents: Vectors<S>) -> Vectors<S> {
+    let (x, z) = (
+        Vectors::splat(normals.x.simd, Vec3::X),
+        Vectors::splat(normals.x.simd, Vec3::Z),
+    );
+    let square = tangents.add_scaled(normals, -tangents.dot(normals));
+    let any = normals.cross(Vectors::select(normals.z.abs().simd_lt(0.7), z, x));
+    unit_or(
+        Vectors::select(square.length_squared().simd_gt(1e4 * TINY), square, any),
+        x,
+    )
 }

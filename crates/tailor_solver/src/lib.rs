@@ -26,6 +26,7 @@
 mod air;
 mod batch;
 mod bounds;
+mod boxes;
 mod closest;
 mod cloth;
 mod collider;
@@ -41,6 +42,7 @@ mod island;
 mod mesh;
 mod options;
 mod particles;
+mod patch;
 mod pose;
 mod proximity;
 mod proxy;

@@ -2,21 +2,24 @@
 
 use glam::Vec3;
 
-use super::{Shape, boxes::Stored, sweep::Encounter};
-use crate::simd::*;
+use super::{Shape, sweep::Encounter};
+use crate::{boxes::Columns, simd::*};
 
 /// For each block, a ball that holds its particles all through one substep.
 #[derive(Debug, Default)]
 pub(super) struct Balls {
     /// Centres and radii. Spare lanes have a radius far below zero.
-    groups: Vec<(Stored, Lanes)>,
-    /// The furthest that a particle moves.
+    groups: Vec<(Columns, Lanes)>,
+    /// The furthest that a particle moves, as seen by something that moves by `drift`.
     travel: f32,
+    drift: Vec3,
 }
 
 impl Balls {
-    pub fn fit(&mut self, previous: &[Block], positions: &[Block]) {
-        let spare = (Stored::default(), Lanes([f32::MIN; LANES]));
+    /// Fits them to the first `count` particles.
+    pub fn fit(&mut self, [previous, positions]: [&[Block]; 2], count: usize, drift: Vec3) {
+        self.drift = drift;
+        let spare = (Columns::default(), Lanes([f32::MIN; LANES]));
         self.groups.resize(previous.len().div_ceil(LANES), spare);
         self.travel = kernel!(simd => {
             let mut travel = Floats::splat(simd, 0.0);
@@ -26,7 +29,8 @@ impl Balls {
                 let (start, end) = (previous.load(simd).xyz, position.load(simd).xyz);
                 let middle = Vectors::splat(simd, center);
                 let reach = (start - middle).length_squared().max((end - middle).length_squared());
-                travel = travel.max((end - start).length_squared());
+                let real = Mask::from_bitmask(simd, (1 << (count - index * LANES).min(LANES)) - 1);
+                travel = real.select(travel.max((end - start - Vectors::splat(simd, drift)).length_squared()), travel);
                 let (centers, radii) = &mut self.groups[index / LANES];
                 centers.set(index % LANES, center);
                 radii.0[index % LANES] = reach.reduce_max().sqrt();
@@ -52,12 +56,13 @@ impl Balls {
             let mut furthest = Floats::splat(simd, 0.0);
             for (group, (centers, radii)) in self.groups.iter().enumerate() {
                 let (local, radii) = (sweep.local(centers.load(simd)), radii.load(simd));
-                let carried = radii.mul_add(turn, sweep.motion(local).length());
+                let motion = sweep.motion(local);
+                let carried = radii.mul_add(turn, motion.length());
                 let (distance, _) = hull.distance(simd, local - Vectors::splat(simd, offset));
                 for lane in Bits::of(distance.simd_lt(radii + carried + encounter.margin)) {
                     blocks.push((group * LANES + lane) as u32);
                 }
-                furthest = furthest.max(carried);
+                furthest = furthest.max(radii.mul_add(turn, (motion - Vectors::splat(simd, self.drift)).length()));
             }
             furthest.reduce_max() + self.travel
         })

@@ -2,8 +2,12 @@
 
 use glam::DVec3;
 
-use super::boxes::{FAR, StoredBoxes};
-use crate::{Bounds, ColliderId, simd::*, solver::Colliders};
+use crate::{
+    Bounds, ColliderId,
+    boxes::{FAR, StoredBoxes},
+    simd::*,
+    solver::Colliders,
+};
 
 /// The boxes in the world that the colliders sweep in one frame.
 #[derive(Debug, Default)]

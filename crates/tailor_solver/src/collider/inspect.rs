@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{boxes::Stored, mesh::Scratch, sweep::Sweep};
-use crate::{ClothId, ColliderId, island::Member, simd::*, solver::Colliders};
+use super::{mesh::Scratch, sweep::Sweep};
+use crate::{ClothId, ColliderId, boxes::Columns, island::Member, simd::*, solver::Colliders};
 
 /// Cloth within this many margins of a surface is shown as touching it.
 const TOUCHING: f32 = 1.1;
@@ -62,7 +62,7 @@ impl Member {
                 });
             };
             for (block, points) in points.chunks(LANES).enumerate() {
-                let mut stored = Stored::splat(0.0);
+                let mut stored = Columns::splat(0.0);
                 for (lane, point) in points.iter().map(|point| point.truncate()).enumerate() {
                     stored.set(lane, local(point));
                     pair.planes
@@ -72,7 +72,7 @@ impl Member {
                 }
                 let (lanes, normals) = kernel!(simd => {
                     let (distance, normals) = collider.shape.distance(simd, stored.load(simd));
-                    (Bits::of(distance.simd_lt(reach)), Stored::new(normals))
+                    (Bits::of(distance.simd_lt(reach)), Columns::of(normals))
                 });
                 lanes
                     .filter(|&lane| lane < points.len())

@@ -8,7 +8,6 @@
 mod balls;
 mod body;
 mod body_motion;
-mod boxes;
 mod broad_phase;
 mod demand;
 mod faces;

@@ -8,7 +8,7 @@ use super::{
     BodyMotions, BroadPhase, Collider, Shape, Substep,
     balls::Balls,
     demand::Demand,
-    faces::{FaceContacts, Patches},
+    faces::{FaceContacts, FaceSize},
     mesh::{ParticlePlanes, Scratch},
     snags::Snags,
     sweep::{Encounter, Sweep},
@@ -46,7 +46,7 @@ pub(crate) struct NearbyColliders {
     /// What the pairs were made for: the cloth's mesh, its count of restarts and its margin.
     mesh: Weak<ClothMesh>,
     state: (u32, f32),
-    patches: Patches,
+    face_size: FaceSize,
     balls: Balls,
     demand: Demand,
     ids: Vec<ColliderId>,
@@ -68,7 +68,7 @@ impl NearbyColliders {
         let mut void = std::mem::replace(&mut self.state, state) != state;
         if !self.ids.is_empty() && !self.is_for(cloth) {
             self.mesh = Arc::downgrade(cloth.mesh());
-            (self.patches, self.balls) = (Patches::new(cloth.mesh()), Balls::default());
+            (self.face_size, self.balls) = (FaceSize::of(cloth.mesh()), Balls::default());
             void = true;
         }
         let parted = |pair: &mut Pair| {
@@ -79,7 +79,7 @@ impl NearbyColliders {
         for (index, &id) in self.ids.iter().enumerate() {
             if self.pairs.get(index).is_none_or(|pair| pair.id != id) {
                 let mut pair = self.spare.pop().unwrap_or_default();
-                pair.restart(id, &colliders[id], cloth, &mut self.patches);
+                pair.restart(id, &colliders[id], cloth, self.face_size);
                 self.pairs.insert(index, pair);
             }
             self.pairs[index].begin_frame(&colliders[id], cloth);
@@ -151,7 +151,16 @@ impl NearbyColliders {
         if self.pairs.is_empty() || !self.is_for(cloth) {
             return;
         }
-        self.balls.fit(previous, positions);
+        // Cloth mostly travels with the sharp colliders near it, as on a body.
+        let sharp = self.pairs.iter().find(|pair| pair.faces.are_needed());
+        let drift = sharp
+            .and_then(|pair| colliders.get(pair.id))
+            .map_or(Vec3::ZERO, |collider| {
+                (collider.end.translation - collider.start.translation).as_vec3()
+            });
+        let drift = drift * (substep.span[1] - substep.span[0]);
+        self.balls
+            .fit([previous, positions], cloth.mesh().particle_count(), drift);
         let skin = cloth.margin().max(SKIN * cloth.mesh().spacing());
         for pair in &mut self.pairs {
             let Some(collider) = colliders.get(pair.id) else {
@@ -186,7 +195,7 @@ impl NearbyColliders {
             pair.faces.travel(travel);
             pair.faces.solve(
                 collider,
-                (&self.patches, &pair.snags),
+                (cloth.mesh().patches(), self.face_size, &pair.snags),
                 encounter,
                 scratch,
                 previous,
@@ -212,23 +221,17 @@ impl Pair {
         }
     }
 
-    fn restart(
-        &mut self,
-        id: ColliderId,
-        collider: &Collider,
-        cloth: &Cloth,
-        patches: &mut Patches,
-    ) {
+    fn restart(&mut self, id: ColliderId, collider: &Collider, cloth: &Cloth, face_size: FaceSize) {
         (self.id, self.restarts) = (id, collider.restarts);
         self.snags.restart();
         let is_mesh = collider.surface().is_some();
         self.planes
             .restart(usize::from(is_mesh) * cloth.mesh().block_count());
-        let padding = patches.padding(collider, cloth.margin());
+        let padding = face_size.padding(collider, cloth.margin());
         self.padding = padding.unwrap_or(0.0);
         self.faces.restart(match padding {
             Some(_) => 0,
-            None => patches.build(cloth.mesh()),
+            None => cloth.mesh().patches().len(),
         });
     }
 

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::boxes::FAR;
+
 /// A plane in a collider's frame that moves with the surface it was taken from. Times are fractions
 /// of the frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +16,13 @@ pub(super) struct Plane {
 }
 
 impl Plane {
+    /// Everything is far in front of it.
+    pub const NONE: Self = Self {
+        normal: Vec3::ZERO,
+        offset: -FAR,
+        velocity: Vec3::ZERO,
+    };
+
     /// The plane that passes through `point` at `time`.
     #[inline(always)]
     pub fn new(normal: Vec3, point: Vec3, velocity: Vec3, time: f32) -> Self {

@@ -6,16 +6,6 @@ use crate::simd::*;
 /// How fast cloth that is already inside something is moved out, in m/s.
 pub(crate) const RECOVERY_SPEED: f32 = 1.0;
 
-/// Where sixteen particles stand against a surface as a substep begins.
-#[derive(Clone, Copy)]
-pub(crate) struct Touch<S: Simd> {
-    /// The distance beyond the contact margin. Negative is an overlap.
-    pub gap: Floats<S>,
-    pub normal: Vectors<S>,
-    /// How far the surface moves in the substep.
-    pub motion: Vectors<S>,
-}
-
 impl Shape {
     /// Keeps the listed `blocks` out of a primitive. It is convex, so it lies wholly behind the
     /// plane at its nearest point.
@@ -29,51 +19,53 @@ impl Shape {
         let sweep = &encounter.sweep;
         kernel!(simd => for &block in blocks {
             let (previous, position) = (&mut previous[block as usize], &mut positions[block as usize]);
-            let local = sweep.local(previous.load(simd).xyz);
+            let (mut start, mut end) = (previous.load(simd), position.load(simd));
+            let local = sweep.local(start.xyz);
             let (distance, normal) = self.distance(simd, local);
-            let touch = Touch {
-                gap: distance - encounter.margin,
-                normal: normal.transformed(&sweep.rotation),
-                motion: sweep.motion(local),
-            };
-            respond(simd, touch, encounter.friction, encounter.h, previous, position);
+            let (gap, normal) = (distance - encounter.margin, normal.transformed(&sweep.rotation));
+            let relative = end.xyz - start.xyz - sweep.motion(local);
+            if let Some(Response { recovery, change }) = Response::new(gap, normal, relative, end.w.simd_gt(0.0), encounter) {
+                (start.xyz, end.xyz) = (start.xyz + recovery, end.xyz + (recovery + change));
+                previous.store(start);
+                position.store(end);
+            }
         });
     }
 }
 
-#[inline(always)]
-pub(crate) fn respond<S: Simd>(
-    simd: S,
-    touch: Touch<S>,
-    friction: f32,
-    h: f32,
-    previous: &mut Block,
-    position: &mut Block,
-) {
-    let Touch {
-        gap,
-        normal,
-        motion,
-    } = touch;
-    let (mut start, mut end) = (previous.load(simd), position.load(simd));
-    let relative = end.xyz - start.xyz - motion;
-    let approach = relative.dot(normal);
-    let touching = gap.min(gap + approach).simd_lt(0.0) & end.w.simd_gt(0.0);
-    if !touching.any_true() {
-        return;
+/// How a surface moves sixteen particles in a substep.
+pub(super) struct Response<S: Simd> {
+    /// For an overlap from before. It moves both ends of the path, so it adds no velocity.
+    pub recovery: Vectors<S>,
+    /// What moves only the end.
+    pub change: Vectors<S>,
+}
+
+impl<S: Simd> Response<S> {
+    /// For particles that begin `gap` beyond the margin, and take the `relative` step against the
+    /// surface. There is none if none of them touches it.
+    #[inline(always)]
+    pub fn new(
+        gap: Floats<S>,
+        normal: Vectors<S>,
+        relative: Vectors<S>,
+        is_free: Mask<S>,
+        encounter: &Encounter,
+    ) -> Option<Self> {
+        let approach = relative.dot(normal);
+        let touching = gap.min(gap + approach).simd_lt(0.0) & is_free;
+        if !touching.any_true() {
+            return None;
+        }
+        let zero = Floats::splat(gap.simd, 0.0);
+        let recovery = touching.select((-gap).clamp(0.0, RECOVERY_SPEED * encounter.h), zero);
+        let push = touching.select((-gap.max(0.0) - approach).max(0.0), zero);
+        // Coulomb's law on displacements: static while the push can cancel the whole slip.
+        let slip = relative.add_scaled(normal, -approach);
+        let held = (push * encounter.friction / slip.length()).min(1.0);
+        Some(Self {
+            recovery: normal * recovery,
+            change: (normal * push).add_scaled(slip, -held),
+        })
     }
-    let zero = Floats::splat(simd, 0.0);
-    // An overlap from before moves both ends of the path, so it adds no velocity.
-    let recovery = touching.select((-gap).clamp(0.0, RECOVERY_SPEED * h), zero);
-    let push = touching.select((-gap.max(0.0) - approach).max(0.0), zero);
-    // Coulomb's law on displacements: static while the push can cancel the whole slip.
-    let slip = relative.add_scaled(normal, -approach);
-    let held = (push * friction / slip.length()).min(1.0);
-    start.xyz = start.xyz.add_scaled(normal, recovery);
-    end.xyz = end
-        .xyz
-        .add_scaled(normal, recovery + push)
-        .add_scaled(slip, -held);
-    previous.store(start);
-    position.store(end);
 }

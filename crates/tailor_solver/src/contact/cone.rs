@@ -2,19 +2,18 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{
-    patch::{Patch, TRIANGLES},
-    table::{Slots, Table},
+use crate::{
+    patch::{Patch, Slots, TRIANGLES, Table},
+    simd::*,
 };
-use crate::simd::*;
 
 /// Connected cloth whose normals are all within these radians of one axis is far from touching itself
 /// (Volino and Magnenat-Thalmann 1994).
-const SMOOTH: f32 = 1.15;
+const SMOOTH: f32 = 1.3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cone {
-    axis: Vec3,
+    pub axis: Vec3,
     /// The cosine and sine of the angle by which it could widen and still be smooth, if it is.
     spare: Option<Vec2>,
 }
@@ -28,10 +27,8 @@ impl Cone {
         for (shape, &points) in shapes.iter().enumerate() {
             let table = Table::new([points]);
             for (half, group) in TRIANGLES.enumerate() {
-                let codes = patch.codes(simd, group);
-                let a = table.pick(codes, 0, [0; 2]);
-                let normal =
-                    (table.pick(codes, 1, [0; 2]) - a).cross(table.pick(codes, 2, [0; 2]) - a);
+                let [a, b, c] = table.triangles(patch.groups[group].load(simd));
+                let normal = (b - a).cross(c - a);
                 let length = normal.length();
                 normals[2 * shape + half] = normal * length.recip();
                 sum = sum + normals[2 * shape + half];
@@ -49,6 +46,11 @@ impl Cone {
         let narrowing = Vec2::new(cosine, -(1.0 - cosine * cosine).sqrt());
         let spare = (cosine > limit.x).then_some(limit.rotate(narrowing));
         (Self { axis, spare }, 0.5 * areas.reduce_sum())
+    }
+
+    #[inline(always)]
+    pub fn is_smooth(&self) -> bool {
+        self.spare.is_some()
     }
 
     /// Whether one smooth cone holds both.

@@ -3,14 +3,15 @@
 use glam::{Vec3A, Vec4};
 
 use super::{
-    overlap::{Codes, Side, feature_boxes, particle},
-    patch::{GROUPS, TRIANGLES, slot},
-    search::Meeting,
+    overlap::{Exposure, Pairs, particle},
+    search::Search,
     status::Status,
-    table::{Table, bounds_of},
     track::Track,
 };
-use crate::simd::*;
+use crate::{
+    patch::{Table, slot},
+    simd::*,
+};
 
 /// The most crossings that are worked on at once, for each patch on average.
 const MOST_CROSSINGS: usize = 64;
@@ -60,15 +61,15 @@ pub(super) struct Snag {
 pub(super) struct Snags {
     pub found: Vec<Snag>,
     steps: u32,
-    sides: Box<[Side; 2]>,
-    codes: Codes,
+    exposure: Box<Exposure>,
+    pairs: Pairs,
 }
 
 impl Snags {
-    /// Checks the `meetings` of suspect patches, and a few of the others in turn.
+    /// Checks round suspect patches, and a few of the others in turn.
     pub fn find(
         &mut self,
-        meetings: &[Meeting],
+        search: &Search,
         (tracks, statuses): (&[Track], &mut [Status]),
         points: &[Vec4],
     ) {
@@ -81,7 +82,7 @@ impl Snags {
         {
             status.suspect |= std::mem::take(&mut status.moved);
         }
-        kernel!(simd => for &Meeting { tracks: [a, b], .. } in meetings {
+        kernel!(simd => for [a, b] in search.pairs() {
             if (statuses[a as usize].suspect | statuses[b as usize].suspect)
                 && self.found.len() < MOST_CROSSINGS * tracks.len()
             {
@@ -98,25 +99,17 @@ impl Snags {
 
     #[inline(always)]
     fn check<S: Simd>(&mut self, simd: S, numbers: [u32; 2], tracks: [&Track; 2], points: &[Vec4]) {
-        let (a, b) = (
+        let shape = [
             tracks[0].gather(simd, points),
             tracks[1].gather(simd, points),
-        );
-        let bounds = [bounds_of(a), bounds_of(b)];
-        if !bounds[0].overlaps(bounds[1]) {
+        ];
+        if !self.exposure.list(simd, tracks, [shape], 0.0) {
             return;
         }
-        for (side, slots) in [a, b].into_iter().enumerate() {
-            let (patch, table) = (&*tracks[side].patch, Table::new([slots]));
-            self.sides[side].clear();
-            for group in TRIANGLES.start..GROUPS {
-                let boxes = feature_boxes(simd, patch, group, &table);
-                self.sides[side].expose(simd, patch, group, &boxes, bounds[1 - side]);
-            }
-        }
-        self.codes
-            .find_overlaps::<S, 2, 3>(simd, tracks, &self.sides);
-        for &code in self.codes.all() {
+        self.exposure
+            .bound(simd, [&Table::new(shape)], [[0.0; 2]; 2]);
+        self.pairs.find::<S, 2, 3>(simd, tracks, &self.exposure);
+        for &code in self.pairs.all() {
             let particle = |corner| particle(tracks, slot(code, corner));
             let point = |corner| Vec3A::from_vec4(points[particle(corner) as usize]);
             if let Some(at) = pierce([0, 1].map(point), [2, 3, 4].map(point)) {

@@ -2,8 +2,7 @@
 
 use fearless_simd::u32x16;
 
-use super::table::Table;
-use crate::{closest, simd::*};
+use crate::{closest, patch::Table, simd::*};
 
 /// What a pair's four corners are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

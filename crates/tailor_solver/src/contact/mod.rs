@@ -1,41 +1,47 @@
 //! Cloth against cloth: vertex–triangle and edge–edge contacts, in three levels.
 //!
-//! Each level is redone only for the patches that need it. [`search`] finds candidates when a patch
-//! strays from its predicted paths, [`touching`] measures them when it has moved a little, and the
-//! resulting constraints are solved in every substep. What crosses anyway is left to [`untangle`].
+//! [`watch`] has each level redone only for the patches that need it. [`search`] finds candidates when
+//! a patch strays from its predicted paths, [`touching`] measures them when it has moved a little, and
+//! the [`schedule`] of constraints is solved in every substep. What crosses anyway is left to
+//! [`untangle`].
 
-mod boxes;
+mod bundles;
+mod candidates;
 mod cone;
 mod contour;
 mod crossing;
 mod flood;
 mod gap;
+mod measure;
+mod moving;
+mod near;
 mod overlap;
-mod patch;
 mod paths;
 mod query;
 mod recovery;
 mod response;
+mod schedule;
 mod search;
 mod sides;
 mod status;
-mod table;
 mod touching;
 mod track;
 mod tree;
 mod untangle;
+mod watch;
 
 use glam::{DVec3, Vec4};
-pub(crate) use patch::Patch;
+use measure::Scene;
 pub(crate) use query::crossings;
 pub use query::{ClothContact, ClothCrossing};
 use recovery::Recovery;
 use search::Search;
 use sides::Sides;
 use status::{Settings, Status};
-use touching::{Scene, Touching};
+use touching::Touching;
 use track::{STIR, Track};
 use untangle::{EASING_TIME, Untangler};
+use watch::Watch;
 
 use crate::{
     constraints::stitch::Seams,
@@ -61,8 +67,7 @@ const MOST_SUBSTEPS: u32 = 12;
 pub(crate) struct Contacts {
     /// Of each member, as the tracks were made.
     settings: Vec<Settings>,
-    tracks: Vec<Track>,
-    statuses: Vec<Status>,
+    watch: Watch,
     search: Search,
     touching: Touching,
     recovery: Recovery,
@@ -82,7 +87,7 @@ impl Contacts {
     /// Forgets everything, for when the island's particles or stitches have changed.
     pub fn invalidate(&mut self) {
         self.settings.clear();
-        self.touching.constraints.clear();
+        self.touching.reset(0);
     }
 
     pub fn begin_step(&mut self, step: &Step, members: &mut [Member], seams: &Seams) {
@@ -91,7 +96,8 @@ impl Contacts {
             self.reset(members, seams);
         }
         self.sides.update(members);
-        for status in &mut self.statuses {
+        self.watch.begin_step(step.substep());
+        for status in &mut self.watch.statuses {
             status.easing -= step.duration;
         }
         self.unplanned = Some(step.duration);
@@ -104,40 +110,42 @@ impl Contacts {
 
     fn reset(&mut self, members: &mut [Member], seams: &Seams) {
         self.invalidate();
-        self.tracks.clear();
         self.load = 0.0;
         let mut knots = seams.all_knots(members);
-        let mut stitched = vec![None; members.last().map_or(0, Member::end_particle) as usize];
+        let count = members.last().map_or(0, Member::end_particle) as usize;
+        let mut stitched = vec![None; count];
         for particle in seams.threads.iter().flat_map(|thread| thread.particles) {
             stitched[particle as usize] = Some(knots.find(particle));
         }
-        for member in members.iter() {
-            let settings = Settings::of(&member.cloth);
-            self.settings.push(settings);
-            if settings.self_collision || members.len() > 1 {
-                let patches = member.cloth.mesh().patches().iter().zip(0..);
-                self.tracks.extend(
-                    patches.map(|patch| {
-                        Track::new(patch, member.first_particle(), settings, &stitched)
-                    }),
-                );
-            }
-        }
+        self.settings
+            .extend(members.iter().map(|member| Settings::of(&member.cloth)));
+        let colliding = members
+            .iter()
+            .zip(&self.settings)
+            .filter(|(_, settings)| settings.self_collision || members.len() > 1);
+        let tracks = colliding.flat_map(|(member, &settings)| {
+            let (patches, stitched) = (member.cloth.mesh().patches().iter().zip(0..), &stitched);
+            patches.map(move |patch| Track::new(patch, member.first_particle(), settings, stitched))
+        });
         let fresh = Status {
             suspect: true,
             easing: EASING_TIME,
             ..Status::default()
         };
-        self.statuses.clear();
-        self.statuses.resize(self.tracks.len(), fresh);
-        self.search.reset(self.tracks.len());
+        self.watch.reset(tracks, fresh, count / LANES);
+        self.touching.reset(if self.watch.tracks.is_empty() {
+            0
+        } else {
+            count
+        });
+        self.search.reset(self.watch.tracks.len());
         self.sides.reset(members, knots);
         self.untangler = Untangler::default();
     }
 
     /// One round of a substep. Call [`needs_another_round`](Self::needs_another_round) after each.
     pub fn solve(&mut self, h: f32, members: &[Member], particles: &mut Particles) {
-        if self.tracks.is_empty() {
+        if self.watch.tracks.is_empty() {
             return;
         }
         let previous = each_mut(&mut particles.previous);
@@ -146,10 +154,10 @@ impl Contacts {
         if is_first {
             self.recovery
                 .begin(self.untangler.speed() * h, positions.len());
-            self.touching.recover(&mut self.recovery, previous);
-            self.untangler.recover(&mut self.recovery, previous);
+            self.recovery.ask(&self.touching.schedule, previous);
+            self.recovery.ask(&self.untangler.pulls, previous);
             self.recovery.apply(previous, positions);
-            self.touching.hold(h, &self.statuses, previous);
+            self.touching.hold(h, &self.watch.statuses, previous);
         }
         // Under load, stretch pulls cloth in and contacts push it back in every substep. Free flight is
         // the better guess at where it will end, and `needs_another_round` checks that guess.
@@ -168,32 +176,36 @@ impl Contacts {
         self.untangler.solve(previous, positions);
         let mut push = f32::INFINITY;
         if is_first {
-            self.load = self.touching.solve(false, positions);
+            self.load = self.touching.schedule.solve(false, positions);
             // Mere weight can push hard, and extra sweeps would disturb its rest.
             push = 0.6 * self.load;
         }
         for _ in 0..MOST_SWEEPS {
             if push > HARD_PUSH {
-                push = self.touching.solve(true, positions);
+                push = self.touching.schedule.solve(true, positions);
             }
         }
     }
 
     /// Brings the three levels up to date with the substep's motion.
     fn follow(&mut self, h: f32, members: &[Member], motion: [&[Vec4]; 2], positions: &[Vec4]) {
-        let (tracks, statuses) = (&mut self.tracks[..], &mut self.statuses[..]);
-        kernel!(simd => for (track, status) in tracks.iter_mut().zip(statuses.iter_mut()) {
-            track.follow(simd, h, motion, status);
-        });
-        if statuses.iter().any(|status| status.strayed) {
-            self.search.update(tracks, statuses);
+        match self.round {
+            0 => self.watch.begin_substep(h, motion),
+            _ => self.watch.begin_round(h, motion),
         }
+        if self.watch.statuses.iter().any(|status| status.strayed) {
+            self.search
+                .update(&mut self.watch.tracks, &mut self.watch.statuses);
+            self.watch.engage(motion);
+        }
+        let substeps = self.watch.substeps_left();
+        let (tracks, statuses) = (&self.watch.tracks[..], &mut self.watch.statuses[..]);
         if let Some(duration) = self.unplanned.take() {
-            let (meetings, sides) = (&self.search.meetings, &mut self.sides);
+            let (search, sides) = (&self.search, &mut self.sides);
             self.untangler.plan(
                 duration,
                 members,
-                meetings,
+                search,
                 (tracks, statuses),
                 sides,
                 motion[0],
@@ -201,33 +213,30 @@ impl Contacts {
         }
         let scene = Scene {
             h,
+            substeps,
+            is_first: self.round == 0,
             tracks,
             sides: &self.sides,
             previous: motion[0],
             positions,
         };
-        self.touching.refresh(&self.search, scene, statuses);
+        self.touching.refresh(&mut self.search, scene, statuses);
     }
 
     /// Whether an impact has moved cloth so far that it may have met more. If not, the substep ends.
     pub fn needs_another_round(&mut self, h: f32, particles: &Particles) -> bool {
-        let positions = each(&particles.position);
+        if self.watch.tracks.is_empty() {
+            return false;
+        }
         self.round += 1;
+        let jolted = self.watch.end_round(h, &self.expected, &particles.position);
         let jolted = self.round < MOST_ROUNDS
-            && !self.search.bundles.is_empty()
-            && (kernel!(simd => 'check: {
-                for track in &self.tracks {
-                    if track.is_jolted(simd, h, positions) {
-                        break 'check true;
-                    }
-                }
-                false
-            }) || self.touching.is_failing(positions));
+            && self.search.bundles.len() > 0
+            && (jolted || self.touching.is_failing(each(&particles.position)));
         if !jolted {
             self.round = 0;
-            self.tracks
-                .iter_mut()
-                .for_each(|track| track.paths.age += h);
+            self.watch.end_substep(h);
+            self.search.lag += h;
         }
         jolted
     }
@@ -245,9 +254,9 @@ impl Contacts {
         particles: &'a Particles,
     ) -> impl Iterator<Item = ClothContact> {
         let points = each(&particles.position);
-        self.touching
-            .constraints
-            .iter()
+        let groups = self.touching.schedule.groups();
+        groups
+            .flat_map(|(flags, group)| Bits(flags.used.into()).map(|lane| group.get(lane)))
             .filter(|constraint| constraint.distance(points) < (1.0 + STIR) * constraint.thickness)
             .map(move |constraint| ClothContact {
                 cloths: [0, 3].map(|end| Member::holding(members, constraint.particles[end]).id),

@@ -1,107 +1,146 @@
 //! Lists the features of two patches whose boxes overlap.
 
+use std::ops::Range;
+
 use fearless_simd::u32x16;
 
-use super::{
-    boxes::{Boxes, Columns},
-    patch::{EDGES, Patch, SLOT_BITS, SLOTS, corner_count, slot},
-    table::Table,
-    track::Track,
+use super::track::Track;
+use crate::{
+    boxes::{Boxes, StoredBoxes},
+    patch::{EDGES, SLOT_BITS, SLOTS, Slots, TRIANGLES, Table, VERTICES, slot, slot_bits},
+    simd::*,
 };
-use crate::{Bounds, simd::*};
 
-/// For all features of one kind, and a whole vector written at their end.
-const ROOM: usize = (EDGES.end - EDGES.start + 1) * LANES;
-
-/// A box round each feature in one of a patch's groups.
-#[inline(always)]
-pub(super) fn feature_boxes<S: Simd>(
-    simd: S,
-    patch: &Patch,
-    group: usize,
-    points: &Table<S, 1>,
-) -> Boxes {
-    let codes = patch.codes(simd, group);
-    let mut min = points.pick(codes, 0, [0; 2]);
-    let mut max = min;
-    for corner in 1..corner_count(group) as u32 {
-        let point = points.pick(codes, corner, [0; 2]);
-        (min, max) = (min.min(point), max.max(point));
-    }
-    Boxes {
-        min: Columns::of(min),
-        max: Columns::of(max),
-    }
-}
+/// The most groups that features of one kind take up.
+const MOST_GROUPS: usize = EDGES.end - EDGES.start;
 
 /// The features of one kind that reach the other patch, packed together.
-#[derive(Debug)]
-#[repr(C, align(64))]
+#[derive(Debug, Default)]
 struct Exposed {
-    min: [[f32; ROOM]; 3],
-    max: [[f32; ROOM]; 3],
-    codes: [u32; ROOM],
-    corners: [u32; ROOM],
+    boxes: [StoredBoxes; MOST_GROUPS],
+    /// With room for a whole vector at their end. Slots count through both patches.
+    codes: [[u32; LANES]; MOST_GROUPS + 1],
     count: usize,
 }
 
-impl Default for Exposed {
-    fn default() -> Self {
-        Self {
-            min: [[0.0; ROOM]; 3],
-            max: [[0.0; ROOM]; 3],
-            codes: [0; ROOM],
-            corners: [0; ROOM],
-            count: 0,
+impl Exposed {
+    /// Lists the features in `groups`, of `N` corners, that have a corner `within` each of six planes.
+    #[inline(always)]
+    fn list<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        (track, side): (&Track, usize),
+        groups: Range<usize>,
+        within: [u32; 6],
+    ) {
+        let mut count = 0;
+        for group in groups {
+            let codes = track.patch.groups[group].load(simd);
+            let (slots, mut outside) = (slot_bits(codes, N), Mask::splat(simd, false));
+            for plane in within {
+                outside |= (slots & plane).simd_eq(0);
+            }
+            let chosen = Mask::from_bitmask(simd, track.patch.used[group].into()) & !outside;
+            let room = &mut self.codes.as_flattened_mut()[count..];
+            count += append(room, codes | shifts(side, N), chosen);
+        }
+        self.count = count;
+    }
+
+    #[inline(always)]
+    fn bound<S: Simd, const N: usize, const T: usize>(
+        &mut self,
+        simd: S,
+        shapes: [&Table<S, 2>; T],
+        side: usize,
+        reach: f32,
+    ) {
+        for (boxes, codes) in self
+            .boxes
+            .iter_mut()
+            .zip(&self.codes)
+            .take(self.count.div_ceil(LANES))
+        {
+            let codes = u32x16::load_array_ref(simd, codes);
+            let mut around = Boxes::of_segments([shapes[0].pick(codes, 0, [side; 2]); 2]);
+            for index in 1..N * T {
+                around = around.with(shapes[index / N].pick(codes, (index % N) as u32, [side; 2]));
+            }
+            *boxes = StoredBoxes::of(around.grown(reach));
         }
     }
 }
 
-/// One patch of a pair: its vertices, edges and triangles.
+/// For each patch of a pair, the vertices, edges and triangles that reach the other.
 #[derive(Debug, Default)]
-pub(super) struct Side([Exposed; 3]);
+pub(super) struct Exposure([[Exposed; 3]; 2]);
 
-impl Side {
+impl Exposure {
+    /// Lists the features that come within `reach` of the other patch's box, as the two go through
+    /// their `shapes`. Returns whether both have any.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(|exposed| exposed.count = 0);
-    }
-
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|exposed| exposed.count == 0)
-    }
-
-    /// Adds those of a group's features whose `boxes` overlap the `other` patch's bounds.
-    #[inline(always)]
-    pub fn expose<S: Simd>(
+    pub fn list<S: Simd, const T: usize>(
         &mut self,
         simd: S,
-        patch: &Patch,
-        group: usize,
-        boxes: &Boxes,
-        other: Bounds,
-    ) {
-        let chosen =
-            boxes.overlap(simd, other) & Mask::from_bitmask(simd, patch.used[group].into());
-        let exposed = &mut self.0[corner_count(group) - 1];
-        let start = exposed.count.min(ROOM - LANES);
-        let end = start..start + LANES;
-        for ([x, y, z], faces) in [
-            (&mut exposed.min, boxes.min.load(simd)),
-            (&mut exposed.max, boxes.max.load(simd)),
-        ] {
-            faces.x.compress(chosen).store_slice(&mut x[end.clone()]);
-            faces.y.compress(chosen).store_slice(&mut y[end.clone()]);
-            faces.z.compress(chosen).store_slice(&mut z[end.clone()]);
+        tracks: [&Track; 2],
+        shapes: [[Slots<S>; 2]; T],
+        reach: f32,
+    ) -> bool {
+        let (first, last) = (&shapes[0], &shapes[T - 1]);
+        let mut within = [[0; 6]; 2];
+        for (side, within) in within.iter_mut().enumerate() {
+            let other = Boxes::of_segments(first[1 - side])
+                .with(last[1 - side][0])
+                .with(last[1 - side][1]);
+            let other = other.union().grown(reach);
+            for half in 0..2 {
+                let Boxes { min, max } = Boxes::of_segments([first[side][half], last[side][half]]);
+                let planes = [
+                    min.x.simd_le(other.max.x),
+                    min.y.simd_le(other.max.y),
+                    min.z.simd_le(other.max.z),
+                    max.x.simd_ge(other.min.x),
+                    max.y.simd_ge(other.min.y),
+                    max.z.simd_ge(other.min.z),
+                ];
+                for (slots, plane) in within.iter_mut().zip(planes) {
+                    *slots |= Bits::of(plane).0 << (half * LANES);
+                }
+            }
+            if within
+                .iter()
+                .fold(u32::MAX, |least, &slots| least.min(slots))
+                == 0
+            {
+                return false;
+            }
         }
-        let corners = u32x16::load_array_ref(simd, &patch.groups[group].corners);
-        corners
-            .compress(chosen)
-            .store_slice(&mut exposed.corners[end.clone()]);
-        let codes = patch.codes(simd, group);
-        codes.compress(chosen).store_slice(&mut exposed.codes[end]);
-        exposed.count += chosen.to_bitmask().count_ones() as usize;
+        for (side, [vertices, edges, triangles]) in self.0.iter_mut().enumerate() {
+            let own = (tracks[side], side);
+            triangles.list::<S, 3>(simd, own, TRIANGLES, within[side]);
+            if triangles.count == 0 {
+                return false;
+            }
+            vertices.list::<S, 1>(simd, own, VERTICES, within[side]);
+            edges.list::<S, 2>(simd, own, EDGES, within[side]);
+        }
+        true
+    }
+
+    /// Puts boxes round what was listed. Each side has one reach for its edges, and one before that
+    /// for the rest.
+    #[inline(always)]
+    pub fn bound<S: Simd, const T: usize>(
+        &mut self,
+        simd: S,
+        shapes: [&Table<S, 2>; T],
+        reaches: [[f32; 2]; 2],
+    ) {
+        for (side, [vertices, edges, triangles]) in self.0.iter_mut().enumerate() {
+            vertices.bound::<S, 1, T>(simd, shapes, side, reaches[side][0]);
+            edges.bound::<S, 2, T>(simd, shapes, side, reaches[side][1]);
+            triangles.bound::<S, 3, T>(simd, shapes, side, reaches[side][0]);
+        }
     }
 }
 
@@ -116,18 +155,18 @@ fn shifts(side: usize, corners: usize) -> u32 {
 /// The island's particle in one of a pair's slots.
 #[inline(always)]
 pub(super) fn particle(tracks: [&Track; 2], slot: usize) -> u32 {
-    tracks[slot / SLOTS].particles[slot % SLOTS]
+    tracks[slot / SLOTS].particle(slot % SLOTS)
 }
 
 /// Pairs of features, each as the packed slots of all its corners.
 #[derive(Debug, Default)]
-pub(super) struct Codes {
+pub(super) struct Pairs {
     /// Longer than `count`, so that a whole vector can be written at its end.
     codes: Vec<u32>,
     count: usize,
 }
 
-impl Codes {
+impl Pairs {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.codes.resize((EDGES.len() * LANES).pow(2) + LANES, 0);
@@ -159,54 +198,52 @@ impl Codes {
     /// Lists each feature of `N` corners on one side with each of `M` corners on the other that its
     /// box overlaps, unless they share a particle or a stitch.
     #[inline(always)]
-    pub fn find_overlaps<S: Simd, const N: usize, const M: usize>(
+    pub fn find<S: Simd, const N: usize, const M: usize>(
         &mut self,
         simd: S,
         tracks: [&Track; 2],
-        sides: &[Side; 2],
+        Exposure(sides): &Exposure,
     ) {
         self.clear();
         let alone = std::ptr::eq(tracks[0], tracks[1]);
         let may_share = tracks[0].may_share(tracks[1]);
         for first in 0..if alone || N == M { 1 } else { 2 } {
             let second = 1 - first;
-            let rows = &sides[first].0[N - 1];
-            let columns = &sides[if alone { first } else { second }].0[M - 1];
+            let rows = &sides[first][N - 1];
+            let columns = &sides[second][M - 1];
             if columns.count == 0 {
                 continue;
             }
-            let all = u64::MAX >> (u64::BITS as usize - columns.count);
-            let shift = shifts(first, N) | shifts(second, M) << (N as u32 * SLOT_BITS);
             let knots = &tracks[second].knots;
             let low = u32x16::from_slice(simd, &knots[..LANES]);
             let high = u32x16::from_slice(simd, &knots[LANES..]);
-            let (codes, mut count) = (&mut self.codes[..], self.count);
-            for row in 0..rows.count.min(ROOM) {
-                let (code, mut shared) = (rows.codes[row], 0);
-                if may_share {
-                    for corner in 0..N {
-                        let knot = tracks[first].knots[slot(code, corner) % SLOTS];
-                        shared |= low.simd_eq(knot).to_bitmask()
-                            | high.simd_eq(knot).to_bitmask() << LANES;
-                    }
+            let row_codes = &rows.codes.as_flattened()[..rows.count];
+            // For each row, the other side's slots that it shares.
+            let mut shared = [0; MOST_GROUPS * LANES];
+            for (shared, &code) in shared.iter_mut().zip(row_codes).filter(|_| may_share) {
+                for corner in 0..N {
+                    let knot = tracks[first].knots[slot(code, corner) % SLOTS];
+                    *shared |=
+                        Bits::of(low.simd_eq(knot)).0 | Bits::of(high.simd_eq(knot)).0 << LANES;
                 }
-                // Within one patch, each pair of edges is wanted only once.
-                let skipped = if alone && N == M { row } else { 0 };
-                let wanted = all & u64::MAX << skipped;
-                for batch in skipped / LANES..columns.count.div_ceil(LANES).min(EDGES.len()) {
-                    let lanes = batch * LANES..(batch + 1) * LANES;
-                    let corners = u32x16::from_slice(simd, &columns.corners[lanes.clone()]);
-                    let mut chosen = Mask::from_bitmask(simd, wanted >> lanes.start)
-                        & (corners & shared as u32).simd_eq(0);
-                    for axis in 0..3 {
-                        let min = Floats::from_slice(simd, &columns.min[axis][lanes.clone()]);
-                        let max = Floats::from_slice(simd, &columns.max[axis][lanes.clone()]);
-                        chosen &=
-                            min.simd_le(rows.max[axis][row]) & max.simd_ge(rows.min[axis][row]);
-                    }
-                    let others = u32x16::from_slice(simd, &columns.codes[lanes]);
-                    let pairs = others << (N as u32 * SLOT_BITS) | (code | shift);
-                    count += append(&mut codes[count..], pairs, chosen);
+            }
+            let all = u64::MAX >> (u64::BITS as usize - columns.count);
+            let (codes, mut count) = (&mut self.codes[..], self.count);
+            for batch in 0..columns.count.div_ceil(LANES).min(MOST_GROUPS) {
+                let others = u32x16::load_array_ref(simd, &columns.codes[batch]);
+                let (boxes, slots) = (columns.boxes[batch].load(simd), slot_bits(others, M));
+                let others = others << (N as u32 * SLOT_BITS);
+                for (row, (&code, &shared)) in row_codes.iter().zip(&shared).enumerate() {
+                    // Within one patch, each pair of edges is wanted only once.
+                    let wanted = if N == M && alone {
+                        all & u64::MAX << row
+                    } else {
+                        all
+                    };
+                    let chosen = Mask::from_bitmask(simd, wanted >> (batch * LANES))
+                        & (slots & shared).simd_eq(0)
+                        & boxes.overlap(rows.boxes[row / LANES].get(row % LANES));
+                    count += append(&mut codes[count..], others | code, chosen);
                 }
             }
             self.count = count;

@@ -5,13 +5,14 @@
 
 use glam::Vec3;
 
-use super::table::{Slots, Stored, differ};
-use crate::simd::*;
+use crate::{
+    patch::{Slots, StoredSlots, furthest_squared},
+    simd::*,
+};
 
-/// Leeway widens after paths that fail within this many seconds, and otherwise narrows to this share.
-const HASTY: f32 = 0.01;
-const NARROWEST: f32 = 0.7;
-/// A path's velocity goes up to this share of the way to the recent mean,
+/// Paths that stand still need only this share of the leeway, which saves candidates.
+const NARROWED: f32 = 0.7;
+/// Where cloth rubs, a path's velocity goes up to this share of the way to the recent mean,
 const SMOOTHING: f32 = 0.6;
 /// which may put its first substep off by this share of the leeway.
 const NOISE: f32 = 0.3;
@@ -20,8 +21,8 @@ const LONGEST_LIFE: f32 = 0.05;
 
 #[derive(Debug, Default)]
 pub(super) struct Paths {
-    start: Stored,
-    velocity: Stored,
+    start: StoredSlots,
+    velocity: StoredSlots,
     /// How long they have been followed, and how long they hold.
     pub age: f32,
     pub life: f32,
@@ -29,12 +30,15 @@ pub(super) struct Paths {
     /// How far a particle may stray from its own.
     pub leeway: f32,
     widest_leeway: f32,
+    /// At their last two ages that were watched, the age and how far off a particle was.
+    watched: [[f32; 2]; 2],
 }
 
 impl Paths {
     /// Paths that have already run out.
     pub fn new(widest_leeway: f32) -> Self {
         Self {
+            leeway: widest_leeway,
             widest_leeway,
             ..Self::default()
         }
@@ -64,21 +68,41 @@ impl Paths {
     /// Whether any of `points` is further from its path in `delay` seconds than this many `leeways`.
     #[inline(always)]
     pub fn miss<S: Simd>(&self, simd: S, points: Slots<S>, delay: f32, leeways: f32) -> bool {
-        differ(
-            points,
-            self.at(simd, self.age + delay),
-            leeways * self.leeway,
-        )
+        let furthest = furthest_squared(points, self.at(simd, self.age + delay));
+        furthest.simd_gt((leeways * self.leeway).powi(2)).any_true()
+    }
+
+    /// Takes note of where a substep of length `h` ends. Returns how many leeways the furthest of
+    /// the `points` is off, and how long the paths are likely to hold from the start of that substep.
+    #[inline(always)]
+    pub fn watch<S: Simd>(&mut self, simd: S, h: f32, points: Slots<S>) -> [f32; 2] {
+        let off = furthest_squared(points, self.at(simd, self.age + h))
+            .reduce_max()
+            .sqrt();
+        if self.watched[1][0] < self.age + 0.5 * h {
+            self.watched[0] = self.watched[1];
+        }
+        self.watched[1] = [self.age + h, off];
+        let [then, earlier] = self.watched[0];
+        let to_fail = h + (self.age + h - then) * (self.leeway - off) / (off - earlier).max(1e-9);
+        let to_expire = if self.still {
+            f32::INFINITY
+        } else {
+            self.remaining()
+        };
+        [off / self.leeway, to_fail.min(to_expire)]
     }
 
     /// Starts again along a substep's motion, because the paths have `failed` or else run out.
     #[inline(always)]
-    pub fn renew<S: Simd>(&mut self, simd: S, h: f32, [before, now]: [Slots<S>; 2], failed: bool) {
-        // Wide leeway saves searches where they are frequent. Narrow leeway saves candidates.
-        let change = if failed && self.age < HASTY { 1.4 } else { 0.7 };
-        self.leeway =
-            (self.leeway * change).clamp(NARROWEST * self.widest_leeway, self.widest_leeway);
-
+    pub fn renew<S: Simd>(
+        &mut self,
+        simd: S,
+        h: f32,
+        [before, now]: [Slots<S>; 2],
+        failed: bool,
+        rubs: bool,
+    ) {
         // One substep's velocity is noisy where cloth rubs or shivers. The mean since the last paths
         // were laid is not.
         let (step, per_step) = (Floats::splat(simd, h), Floats::splat(simd, 1.0 / h));
@@ -90,20 +114,23 @@ impl Paths {
             let error = change.length() * step;
             *velocity = latest.add_scaled(
                 change,
-                (error.recip() * (NOISE * self.leeway)).min(SMOOTHING),
+                (error.recip() * (NOISE * self.leeway)).min(if rubs { SMOOTHING } else { 0.0 }),
             );
         }
         let zero = [Vectors::splat(simd, Vec3::ZERO); 2];
-        let crawl = 2.0 * self.leeway / LONGEST_LIFE.max(4.0 * h);
-        self.still = !differ(velocities, zero, crawl);
+        let crawl = 2.0 * NARROWED * self.widest_leeway / LONGEST_LIFE.max(4.0 * h);
+        self.still = !furthest_squared(velocities, zero)
+            .simd_gt(crawl * crawl)
+            .any_true();
+        self.leeway = self.widest_leeway * if self.still { NARROWED } else { 1.0 };
         let life = match (self.still, failed) {
             (true, _) => LONGEST_LIFE,
-            (false, true) => self.age,
+            (false, true) => 1.4 * self.age,
             (false, false) => 2.0 * self.life,
         };
         self.life = life.max(2.0 * h).min(LONGEST_LIFE.max(h));
-        self.age = 0.0;
-        self.start = Stored::of(before);
-        self.velocity = Stored::of(if self.still { zero } else { velocities });
+        (self.age, self.watched) = Default::default();
+        self.start = StoredSlots::of(before);
+        self.velocity = StoredSlots::of(if self.still { zero } else { velocities });
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec4;
 
-use super::response::Constraint;
+use super::schedule::Schedule;
+use crate::{boxes::Columns, simd::*};
 
 /// Averages what is asked of each particle, so that many constraints move it no faster than one.
 #[derive(Debug, Default)]
@@ -20,21 +21,23 @@ impl Recovery {
         self.furthest = furthest;
     }
 
-    /// Asks for a step toward the constraint's thickness.
-    pub fn ask(&mut self, constraint: &Constraint, previous: &[Vec4]) {
-        let step = (constraint.thickness - constraint.distance(previous)).min(self.furthest);
-        if step <= 0.0 {
-            return;
-        }
-        let shares = constraint.shares(constraint.corners(previous));
-        for (corner, particle) in constraint.particles.into_iter().enumerate() {
-            let sum = &mut self.sums[particle as usize];
-            if sum.w == 0.0 {
-                self.asked.push(particle);
+    /// Asks for a step toward the thickness of each constraint that overlaps.
+    pub fn ask(&mut self, schedule: &Schedule, previous: &[Vec4]) {
+        kernel!(simd => for (flags, group) in schedule.groups().filter(|(flags, _)| flags.overlapping != 0) {
+            let state = group.state(simd, previous);
+            let step = (state.thickness - state.distance).min(self.furthest);
+            let (shifts, shares) = (Columns::of(state.normal * step), state.shares());
+            for lane in Bits(Bits::of(step.simd_gt(0.0)).0 & u32::from(flags.overlapping)) {
+                for (corner, (shares, weights)) in shares.iter().zip(&state.weights).enumerate() {
+                    let particle = group.particles.particle(corner, lane);
+                    let sum = &mut self.sums[particle as usize];
+                    if sum.w == 0.0 {
+                        self.asked.push(particle);
+                    }
+                    *sum += (shifts.get(lane) * shares[lane]).extend(weights[lane].abs());
+                }
             }
-            let shift = constraint.normal * step * shares[corner];
-            *sum += shift.extend(constraint.weights[corner].abs());
-        }
+        });
     }
 
     pub fn apply(&mut self, previous: &mut [Vec4], positions: &mut [Vec4]) {

@@ -1,40 +1,47 @@
 //! Keeps two points of cloth apart along a fixed normal, with friction.
 
-use glam::{Vec3A, Vec4};
+use std::slice::{from_mut, from_ref};
+
+use glam::{Vec3, Vec3A, Vec4};
+
+use crate::{batch::Batch, simd::*};
 
 /// The constraint `normal · Σ weight · position ≥ held`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
     pub particles: [u32; 4],
-    /// They sum to zero.
-    pub weights: [f32; 4],
-    pub normal: Vec3A,
-    /// The sideways offset that friction holds on to.
-    pub anchor: Vec3A,
+    /// Of all but the first particle. With that, they sum to zero.
+    pub weights: Vec3A,
     pub thickness: f32,
+    pub normal: Vec3A,
     /// Less than `thickness` while an overlap is being eased.
     pub held: f32,
+    /// The sideways offset that friction holds on to.
+    pub anchor: Vec3A,
     pub friction: f32,
-    /// The patches that it is between.
-    pub tracks: [u32; 2],
 }
 
 impl Constraint {
     #[inline(always)]
-    pub fn corners(&self, points: &[Vec4]) -> [Vec4; 4] {
-        let [a, b, c, d] = self.particles;
-        [a, b, c, d].map(|particle| points[particle as usize])
+    pub fn all_weights(&self) -> Vec4 {
+        (-self.weights.element_sum(), Vec3::from(self.weights)).into()
     }
 
     #[inline(always)]
-    fn weighted(&self, [a, b, c, d]: [Vec4; 4]) -> Vec3A {
-        let [_, u, v, w] = self.weights;
-        Vec3A::from_vec4((b - a) * u + (c - a) * v + (d - a) * w)
+    fn corners(&self, points: &[Vec4]) -> [Vec4; 4] {
+        let [a, b, c, d] = self.particles;
+        [
+            points[a as usize],
+            points[b as usize],
+            points[c as usize],
+            points[d as usize],
+        ]
     }
 
     #[inline(always)]
     pub fn offset(&self, points: &[Vec4]) -> Vec3A {
-        self.weighted(self.corners(points))
+        let ([a, b, c, d], [u, v, w]) = (self.corners(points), self.weights.to_array());
+        Vec3A::from_vec4((b - a) * u + (c - a) * v + (d - a) * w)
     }
 
     #[inline(always)]
@@ -44,18 +51,12 @@ impl Constraint {
 
     /// Midway between the two points.
     pub fn point(&self, points: &[Vec4]) -> Vec3A {
-        let corners = self.corners(points).into_iter().zip(self.weights);
+        let corners = self
+            .corners(points)
+            .into_iter()
+            .zip(self.all_weights().to_array());
         let sum: Vec4 = corners.map(|(point, weight)| point * weight.abs()).sum();
         Vec3A::from_vec4(sum / 2.0)
-    }
-
-    /// How far each corner moves to change the offset by one.
-    #[inline(always)]
-    pub fn shares(&self, [a, b, c, d]: [Vec4; 4]) -> Vec4 {
-        let weights = Vec4::from_array(self.weights);
-        let shares = weights * Vec4::new(a.w, b.w, c.w, d.w);
-        // Beside pins, a corner with little weight would otherwise be levered far away.
-        shares / (shares.abs().dot(weights.abs().max(Vec4::splat(0.1))) + 1e-20)
     }
 
     /// Holds no more than the distance that the substep began with, plus `give`.
@@ -65,29 +66,159 @@ impl Constraint {
         self.held = self.thickness.min(distance + give);
         self.anchor = offset - self.normal * distance;
     }
+}
 
-    /// Pushes the points apart, and returns by how much.
+/// Sixteen [`Constraint`]s.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    pub particles: Batch<4>,
+    /// With the thickness as `w`.
+    weights: Block,
+    /// With what is held as `w`.
+    normals: Block,
+    /// With the friction as `w`.
+    anchors: Block,
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self {
+            particles: Batch::new([[0; 4]; LANES]),
+            weights: Block::default(),
+            normals: Block::default(),
+            anchors: Block::default(),
+        }
+    }
+}
+
+/// A group's constraints at some positions.
+pub(super) struct State<S: Simd> {
+    pub weights: [Floats<S>; 4],
+    inverse_masses: [Floats<S>; 4],
+    offset: Vectors<S>,
+    pub normal: Vectors<S>,
+    pub distance: Floats<S>,
+    pub thickness: Floats<S>,
+    pub held: Floats<S>,
+}
+
+impl<S: Simd> State<S> {
+    /// How far each corner moves to change the offset by one.
     #[inline(always)]
-    pub fn solve(&mut self, positions: &mut [Vec4]) -> f32 {
-        let corners = self.corners(positions);
-        let offset = self.weighted(corners);
-        let distance = offset.dot(self.normal);
-        let (sideways, push) = (offset - self.normal * distance, self.held - distance);
-        if push <= 0.0 {
-            self.anchor = sideways;
-            return 0.0;
+    pub fn shares(&self) -> [Floats<S>; 4] {
+        let (mut shares, mut sum) = (self.weights, Floats::splat(self.held.simd, 1e-20));
+        for (share, inverse_mass) in shares.iter_mut().zip(self.inverse_masses) {
+            let weight = std::mem::replace(share, *share * inverse_mass);
+            // Beside pins, a corner with little weight would otherwise be levered far away.
+            sum = share.abs().mul_add(weight.abs().max(0.1), sum);
         }
+        let ([a, b, c, d], scale) = (shares, sum.recip());
+        [a * scale, b * scale, c * scale, d * scale]
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Constraint {
+        let row = |block| each(from_ref(block))[lane];
+        let (weights, normal, anchor) =
+            (row(&self.weights), row(&self.normals), row(&self.anchors));
+        let particle = |corner| self.particles.particle(corner, lane);
+        Constraint {
+            particles: [particle(0), particle(1), particle(2), particle(3)],
+            weights: Vec3A::from_vec4(weights),
+            thickness: weights.w,
+            normal: Vec3A::from_vec4(normal),
+            held: normal.w,
+            anchor: Vec3A::from_vec4(anchor),
+            friction: anchor.w,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, constraint: &Constraint) {
+        self.particles.set(lane, constraint.particles);
+        each_mut(from_mut(&mut self.weights))[lane] =
+            constraint.weights.extend(constraint.thickness);
+        each_mut(from_mut(&mut self.normals))[lane] = constraint.normal.extend(constraint.held);
+        each_mut(from_mut(&mut self.anchors))[lane] = constraint.anchor.extend(constraint.friction);
+    }
+
+    #[inline(always)]
+    pub fn state<S: Simd>(&self, simd: S, points: &[Vec4]) -> State<S> {
+        let (a, b) = (
+            self.particles.gather(simd, points, 0),
+            self.particles.gather(simd, points, 1),
+        );
+        let (c, d) = (
+            self.particles.gather(simd, points, 2),
+            self.particles.gather(simd, points, 3),
+        );
+        let Points {
+            xyz: Vectors { x, y, z },
+            w: thickness,
+        } = self.weights.load(simd);
+        let Points {
+            xyz: normal,
+            w: held,
+        } = self.normals.load(simd);
+        let offset = ((b.xyz - a.xyz) * x)
+            .add_scaled(c.xyz - a.xyz, y)
+            .add_scaled(d.xyz - a.xyz, z);
+        State {
+            weights: [-(x + y + z), x, y, z],
+            inverse_masses: [a.w, b.w, c.w, d.w],
+            offset,
+            normal,
+            distance: offset.dot(normal),
+            thickness,
+            held,
+        }
+    }
+
+    /// Pushes the points in `lanes` apart, and returns by what share of the thickness. These lanes
+    /// must not share a particle.
+    #[inline(always)]
+    pub fn solve<S: Simd>(&mut self, simd: S, lanes: u32, positions: &mut [Vec4]) -> Floats<S> {
+        let (chosen, zero) = (
+            Mask::from_bitmask(simd, lanes.into()),
+            Floats::splat(simd, 0.0),
+        );
+        let state = self.state(simd, positions);
+        let push = chosen.select((state.held - state.distance).max(0.0), zero);
+        let sideways = state.offset.add_scaled(state.normal, -state.distance);
         // Coulomb's law on displacements. Slip counts from the anchor, so errors do not add up to creep.
-        let (mut slip, grip) = (sideways - self.anchor, self.friction * push);
-        if slip.length_squared() > grip * grip {
-            slip *= grip / slip.length();
-            self.anchor = sideways - slip;
+        let Points {
+            xyz: anchor,
+            w: friction,
+        } = self.anchors.load(simd);
+        let slip = sideways - anchor;
+        let slip = slip * (friction * push / slip.length()).min(1.0);
+        self.anchors.store(Points {
+            xyz: Vectors::select(chosen, sideways - slip, anchor),
+            w: friction,
+        });
+
+        let [mut changes, mut shares] = [Block::default(); 2];
+        changes.store(Points {
+            xyz: (-slip).add_scaled(state.normal, push),
+            w: zero,
+        });
+        let [x, y, z, w] = state.shares();
+        shares.store(Points {
+            xyz: Vectors { x, y, z },
+            w,
+        });
+        for lane in Bits::of(push.simd_gt(0.0)) {
+            let (change, shares) = (
+                each(from_ref(&changes))[lane],
+                each(from_ref(&shares))[lane],
+            );
+            for corner in 0..4 {
+                positions[self.particles.particle(corner, lane) as usize] +=
+                    change * shares[corner];
+            }
         }
-        let change = (self.normal * push - slip).extend(0.0);
-        let shares = self.shares(corners);
-        for corner in 0..4 {
-            positions[self.particles[corner] as usize] = corners[corner] + change * shares[corner];
-        }
-        push
+        push / (state.thickness + TINY)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::response::Constraint;
 use crate::{disjoint_sets::DisjointSets, island::Member};
@@ -126,7 +126,7 @@ impl Sides {
     pub fn judge(&self, constraint: &Constraint, split: usize) -> Verdict {
         let (first, second) = (0..split, split..4);
         let particle = |corner: usize| constraint.particles[corner] as usize;
-        let along = |direction: Vec3| constraint.normal.dot(Vec3A::from(direction));
+        let along = |direction: Vec3| constraint.normal.dot(direction.into());
         let layer = |corner| {
             self.facings
                 .get(particle(corner))
@@ -135,7 +135,7 @@ impl Sides {
         if layer(0) != layer(3) {
             let lower = if layer(0) < layer(3) { first } else { second };
             // The second feature's weights are negative, as the normal points away from it.
-            let outward = |k| self.facings[particle(k)].outward * -constraint.weights[k];
+            let outward = |k| self.facings[particle(k)].outward * -constraint.all_weights()[k];
             return match along(lower.map(outward).sum()) < INSIDE {
                 true => Verdict::Reverse,
                 false => Verdict::Unknown,

@@ -31,6 +31,18 @@ impl Settings {
 pub(super) struct Status {
     /// Its paths are new, and have yet to be searched along.
     pub strayed: bool,
+    /// How much longer its paths are likely to hold, in seconds.
+    pub outlook: f32,
+    /// The time by which its paths' age is behind.
+    pub lag: f32,
+    /// In this round, a particle near its own has left free flight.
+    pub nudged: bool,
+    /// The last round has moved it so far that it may have met more.
+    pub jolted: bool,
+    /// Its motion in this round has been noted.
+    pub followed: bool,
+    /// It has candidates.
+    pub engaged: bool,
     /// Its contacts need to be measured again.
     pub stirred: bool,
     /// It has moved since it was last checked for crossings.

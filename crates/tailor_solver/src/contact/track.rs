@@ -5,16 +5,18 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::{
-    boxes::{Boxes, Columns, Moving},
     cone::Cone,
     gap::Kind,
-    overlap::feature_boxes,
-    patch::{GROUPS, Patch, SLOTS},
+    moving::Moving,
     paths::Paths,
     status::{Settings, Status},
-    table::{Slots, Stored, Table, bounds_of, differ},
 };
-use crate::{Bounds, batch::Batch, simd::*};
+use crate::{
+    Bounds,
+    batch::Batch,
+    patch::{Patch, SLOTS, Slots, StoredSlots, bounds_of, furthest_squared},
+    simd::*,
+};
 
 /// The least and the most thickness, as shares of the edge length. Any more, and neighbours touch.
 const THICKNESS: [f32; 2] = [0.02, 0.35];
@@ -31,16 +33,17 @@ const CRUSHED: f32 = 0.1;
 
 #[derive(Debug)]
 pub(super) struct Track {
-    /// A copy of the patch's, which saves a cache miss.
+    /// For each slot, the island's particle.
     slots: [Batch<1>; 2],
     pub paths: Paths,
     /// The start and the end of the substep that its contacts were last measured for.
-    measured: Stored,
-    seen: Stored,
-    /// Whether it moved so far in it that they cannot serve for another.
+    measured: StoredSlots,
+    seen: StoredSlots,
+    /// Whether it moved so far in it that they serve only while it goes on like that, to the end of
+    /// the span.
     hurried: bool,
     bounds: Moving<Bounds>,
-    cone: Cone,
+    pub cone: Cone,
     pub thickness: f32,
     /// Which of the mesh's patches it follows.
     number: u32,
@@ -48,15 +51,10 @@ pub(super) struct Track {
     /// Its cloth's first particle in the island, which also tells cloths apart.
     pub first: u32,
     pub settings: Settings,
-    /// For each slot, the island's particle.
-    pub particles: [u32; SLOTS],
     /// For each slot, a number that the particles of one stitch share.
     pub knots: [u32; SLOTS],
     /// Whether any of its particles has a stitch.
     pub sewn: bool,
-    has_features: bool,
-    /// Kept apart, so that what every substep reads lies close together.
-    pub features: Box<[Moving<Boxes>; GROUPS]>,
 }
 
 impl Track {
@@ -70,7 +68,9 @@ impl Track {
         let thickness = settings.margin.clamp(least, most);
         let particles: [u32; SLOTS] = std::array::from_fn(|slot| first + patch.particle(slot));
         Self {
-            slots: patch.slots,
+            slots: [0, 1].map(|half| {
+                Batch::new(std::array::from_fn(|lane| [particles[half * LANES + lane]]))
+            }),
             paths: Paths::new((LEEWAY * patch.spacing).min(thickness + WIDEST_LEEWAY)),
             measured: Default::default(),
             seen: Default::default(),
@@ -86,9 +86,6 @@ impl Track {
             sewn: particles
                 .iter()
                 .any(|&particle| knots[particle as usize].is_some()),
-            particles,
-            has_features: false,
-            features: Default::default(),
         }
     }
 
@@ -112,14 +109,22 @@ impl Track {
         self.first == other.first && self.patch.neighbours.contains(&other.number)
     }
 
-    /// Whether the two collide at all, and are not merely parts of one gentle curve.
+    /// Whether the two collide at all, and are not merely parts of one gentle curve. `tracks` are the
+    /// island's, and it is at `index` among them.
     #[inline(always)]
-    pub fn may_touch(&self, other: &Self) -> bool {
+    pub fn may_touch(&self, other: &Self, tracks: &[Self], index: u32) -> bool {
         if self.first != other.first {
             return self.settings.groups.meets(other.settings.groups);
         }
+        let joins = |&number: &u32| {
+            other.patch.neighbours.contains(&number)
+                && tracks[(index - self.number + number) as usize]
+                    .cone
+                    .is_smooth()
+        };
         self.settings.self_collision
-            && !(self.cone.is_smooth_with(&other.cone) && self.adjoins(other))
+            && !(self.cone.is_smooth_with(&other.cone)
+                && (self.adjoins(other) || self.patch.neighbours.iter().any(joins)))
     }
 
     /// Whether a particle or a stitch can be in both.
@@ -128,57 +133,107 @@ impl Track {
         (self.sewn && other.sewn) || self.patch.may_have_more_neighbours() || self.adjoins(other)
     }
 
+    /// The island's particle in a slot.
+    #[inline(always)]
+    pub fn particle(&self, slot: usize) -> u32 {
+        self.slots[slot / LANES].particle(0, slot % LANES)
+    }
+
     /// The positions of its slots, out of the island's.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, particles: &[Vec4]) -> Slots<S> {
-        let own = &particles[self.first as usize..];
         let [low, high] = &self.slots;
-        [low.gather(simd, own, 0).xyz, high.gather(simd, own, 0).xyz]
+        [
+            low.gather(simd, particles, 0).xyz,
+            high.gather(simd, particles, 0).xyz,
+        ]
     }
 
-    /// Whether a particle has ended up away from both ends of the step that was measured for it, or
-    /// well off its path.
+    /// Takes note of where a round ends. Returns whether a particle is then well off its path, or
+    /// away from both ends of the step that was measured for it.
     #[inline(always)]
-    pub fn is_jolted<S: Simd>(&self, simd: S, h: f32, positions: &[Vec4]) -> bool {
+    pub fn watch<S: Simd>(
+        &mut self,
+        simd: S,
+        h: f32,
+        positions: &[Vec4],
+        status: &mut Status,
+    ) -> bool {
         let now = self.gather(simd, positions);
-        let (start, end) = (self.measured.load(simd), self.seen.load(simd));
+        let [off, outlook] = self.paths.watch(simd, h, now);
+        status.outlook = outlook;
         let mut furthest = Floats::splat(simd, 0.0);
-        for half in 0..2 {
-            let from_start = (now[half] - start[half]).length_squared();
-            let from_end = (now[half] - end[half]).length_squared();
-            furthest = furthest.max(from_start.min(from_end));
+        if status.engaged {
+            let (start, end) = (self.measured.load(simd), self.seen.load(simd));
+            for half in 0..2 {
+                let from_start = (now[half] - start[half]).length_squared();
+                let from_end = (now[half] - end[half]).length_squared();
+                furthest = furthest.max(from_start.min(from_end));
+            }
         }
-        furthest.simd_gt((JOLT * self.thickness).powi(2)).any_true()
-            || self.paths.miss(simd, now, h, 1.2)
+        furthest.simd_gt((JOLT * self.thickness).powi(2)).any_true() || off > 1.2
     }
 
-    /// Checks a substep's motion against the paths, and lays new ones if they no longer hold.
+    #[inline(always)]
+    pub fn catch_up(&mut self, status: &mut Status) {
+        self.paths.age += std::mem::take(&mut status.lag);
+    }
+
+    /// Begins a substep, which may begin a span.
+    #[inline(always)]
+    pub fn move_on<S: Simd>(&mut self, simd: S, is_new_span: bool, status: &mut Status) {
+        if self.hurried && (is_new_span || !status.engaged) {
+            status.stirred = true;
+        } else if self.hurried {
+            let ([a, b], [c, d]) = (self.measured.load(simd), self.seen.load(simd));
+            (self.measured, self.seen) = (self.seen, StoredSlots::of([c + (c - a), d + (d - b)]));
+        }
+    }
+
+    /// Checks a substep's motion against the paths, and lays new ones if they no longer hold or
+    /// their renewal `is_due`.
     #[inline(always)]
     pub fn follow<S: Simd>(
         &mut self,
         simd: S,
         h: f32,
         [previous, positions]: [&[Vec4]; 2],
+        is_due: bool,
         status: &mut Status,
     ) {
         let now = self.gather(simd, positions);
-        let failed = self.paths.miss(simd, now, h, 1.0);
-        status.strayed = failed || self.paths.remaining() < 0.99 * h;
-        let stir = STIR * self.thickness;
-        status.stirred |= status.strayed || self.hurried || differ(now, self.seen.load(simd), stir);
+        let missed = self.paths.miss(simd, now, h, 1.0);
+        status.strayed = is_due || missed || self.paths.remaining() < 0.99 * h;
+        status.stirred |= status.strayed || self.stirs(now, self.seen.load(simd));
         if !status.stirred {
             return;
         }
         let before = self.gather(simd, previous);
-        status.moved = true;
-        (self.measured, self.seen) = (Stored::of(before), Stored::of(now));
-        self.hurried = differ(now, before, stir);
+        self.note([before, now], status);
         if status.strayed {
             // Only a particle that was placed can be off its path before it has moved.
             status.suspect |= self.paths.miss(simd, before, 0.0, 4.0);
-            self.paths.renew(simd, h, [before, now], failed);
+            let failed = missed || (is_due && status.outlook < self.paths.remaining() - h);
+            self.paths
+                .renew(simd, h, [before, now], failed, status.engaged);
             self.measure_bounds(simd, before);
+            status.outlook = 0.0;
         }
+    }
+
+    /// Remembers the step that its contacts are about to be measured for.
+    #[inline(always)]
+    pub fn note<S: Simd>(&mut self, [before, now]: [Slots<S>; 2], status: &mut Status) {
+        (status.stirred, status.moved) = (true, true);
+        (self.measured, self.seen) = (StoredSlots::of(before), StoredSlots::of(now));
+        self.hurried = self.stirs(now, before);
+    }
+
+    #[inline(always)]
+    fn stirs<S: Simd>(&self, from: Slots<S>, to: Slots<S>) -> bool {
+        furthest_squared(from, to)
+            .simd_gt((STIR * self.thickness).powi(2))
+            .any_true()
     }
 
     /// Bounds new paths, which start at `first`.
@@ -194,27 +249,9 @@ impl Track {
             },
         };
         let (cone, area) = Cone::measure(simd, &self.patch, [first, last]);
-        (self.cone, self.has_features) = (cone, false);
+        self.cone = cone;
         if area < CRUSHED * self.patch.area {
             self.bounds = Moving::EMPTY;
-        }
-    }
-
-    /// Brings `features` up to date. Smooth cloth that is near nothing never needs them.
-    #[inline(always)]
-    pub fn measure_features<S: Simd>(&mut self, simd: S) {
-        if std::mem::replace(&mut self.has_features, true) {
-            return;
-        }
-        let first = Table::new([self.paths.at(simd, 0.0)]);
-        let last = Table::new([self.paths.at(simd, self.paths.life)]);
-        let scale = Floats::splat(simd, 1.0 / self.paths.life);
-        for (group, moving) in self.features.iter_mut().enumerate() {
-            let start = feature_boxes(simd, &self.patch, group, &first);
-            let end = feature_boxes(simd, &self.patch, group, &last);
-            moving.start = start;
-            moving.rate.min = Columns::of((end.min.load(simd) - start.min.load(simd)) * scale);
-            moving.rate.max = Columns::of((end.max.load(simd) - start.max.load(simd)) * scale);
         }
     }
 }

@@ -1,14 +1,20 @@
 //! A sixteen-way tree over moving boxes, which come in an order that keeps neighbours together.
 
-use super::boxes::{Boxes, Moving, ones};
-use crate::{Bounds, simd::*};
+use super::moving::Moving;
+use crate::{
+    Bounds,
+    boxes::{Boxes, StoredBoxes},
+    simd::*,
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
-    boxes: Moving<Boxes>,
+    boxes: Moving<StoredBoxes>,
     /// How long each box holds.
     durations: Lanes,
+    /// A bit for each box that is in use, and for each that holds however much time passes.
     used: u16,
+    still: u16,
 }
 
 #[derive(Debug, Default)]
@@ -34,9 +40,27 @@ impl Tree {
         }
     }
 
+    /// Moves the leaves on by `time`.
+    pub fn advance(&mut self, time: f32) {
+        let leaves = self.levels.get(1).copied().unwrap_or(1);
+        kernel!(simd => for node in &mut self.nodes[..leaves] {
+            let (start, rate, time) = (node.boxes.start.load(simd), node.boxes.rate.load(simd), Floats::splat(simd, time));
+            node.boxes.start = StoredBoxes::of(Boxes { min: start.min.add_scaled(rate.min, time), max: start.max.add_scaled(rate.max, time) });
+            let durations = node.durations.load(simd);
+            node.durations.store(Mask::from_bitmask(simd, node.still.into()).select(durations, durations - time));
+        });
+    }
+
     /// Places a leaf. Call [`refit`](Self::refit) after the last.
     #[inline(always)]
-    pub fn set(&mut self, leaf: usize, bounds: Moving<Bounds>, duration: f32) {
+    pub fn set_leaf(&mut self, leaf: usize, bounds: Moving<Bounds>, duration: f32, is_still: bool) {
+        self.set(leaf, bounds, duration);
+        let (still, lane) = (&mut self.nodes[leaf / LANES].still, leaf % LANES);
+        *still = *still & !(1 << lane) | u16::from(is_still) << lane;
+    }
+
+    #[inline(always)]
+    fn set(&mut self, leaf: usize, bounds: Moving<Bounds>, duration: f32) {
         let (node, lane) = (&mut self.nodes[leaf / LANES], leaf % LANES);
         node.boxes.start.set(lane, bounds.start);
         node.boxes.rate.set(lane, bounds.rate);
@@ -51,8 +75,8 @@ impl Tree {
             for child in 0..parents - children {
                 let node = &self.nodes[children + child];
                 let bounds = Moving {
-                    start: node.boxes.start.union(simd),
-                    rate: node.boxes.rate.union(simd),
+                    start: node.boxes.start.load(simd).union(),
+                    rate: node.boxes.rate.load(simd).union(),
                 };
                 let duration = node.durations.load(simd).reduce_max();
                 self.set(parents * LANES + child, bounds, duration);
@@ -77,7 +101,7 @@ impl Tree {
             let node = &self.nodes[self.levels[level] + place];
             let durations = node.durations.load(simd).min(duration);
             let met = node.boxes.meet(simd, bounds, durations).to_bitmask();
-            for child in ones(met & u64::from(node.used)).map(|lane| place * LANES + lane) {
+            for child in Bits(met as u32 & u32::from(node.used)).map(|lane| place * LANES + lane) {
                 match level {
                     0 => found.push(child as u32),
                     _ => self.stack.push((level - 1, child)),

@@ -5,9 +5,9 @@ use glam::{Vec3, Vec3A, Vec4};
 use super::{
     contour::{Contours, Exit},
     crossing::Snags,
-    recovery::Recovery,
     response::Constraint,
-    search::Meeting,
+    schedule::{Place, Schedule},
+    search::Search,
     sides::Sides,
     status::Status,
     track::Track,
@@ -23,7 +23,7 @@ const ATTEMPT_TIME: f32 = 0.25;
 /// between steps.
 const PACE: f32 = 20.0;
 /// The least and the most that this comes to, in m/s. Mere overlaps are eased at the least.
-const SPEED: [f32; 2] = [0.4, 1.0];
+const SPEED: [f32; 2] = [0.4, 0.85];
 /// Overlaps are eased for this many seconds after a crossing or a fresh start.
 pub(super) const EASING_TIME: f32 = 0.25;
 
@@ -31,7 +31,8 @@ pub(super) const EASING_TIME: f32 = 0.25;
 pub(super) struct Untangler {
     snags: Snags,
     contours: Contours,
-    pulls: Vec<Constraint>,
+    pub pulls: Schedule,
+    places: Vec<Place>,
     /// For each particle, about how long it has been in crossings.
     fatigue: Vec<f32>,
     /// The fewest crossings so far, and the seconds since there were fewer than ever.
@@ -52,7 +53,7 @@ impl Untangler {
         &mut self,
         duration: f32,
         members: &[Member],
-        meetings: &[Meeting],
+        search: &Search,
         (tracks, statuses): (&[Track], &mut [Status]),
         sides: &mut Sides,
         points: &[Vec4],
@@ -65,12 +66,14 @@ impl Untangler {
             }
         };
         unsettle(statuses, &self.snags);
-        self.snags.find(meetings, (tracks, statuses), points);
+        self.snags.find(search, (tracks, statuses), points);
         unsettle(statuses, &self.snags);
         let crossed = self.snags.found.iter().flat_map(|snag| snag.tracks);
         let spacings = crossed.map(|track| tracks[track as usize].patch.spacing);
         self.spacing = spacings.reduce(f32::min).unwrap_or(0.0);
-        self.pulls.clear();
+        self.places.clear();
+        self.pulls
+            .reset(points.len() * usize::from(!self.snags.found.is_empty()));
         sides.escapes.clear();
         if self.snags.found.is_empty() {
             self.fatigue.clear();
@@ -105,17 +108,17 @@ impl Untangler {
                 let ([a, b, c], [u, v, w]) = (snag.triangle, snag.at.weights);
                 let mut pull = Constraint {
                     particles: [end, a, b, c],
-                    weights: [1.0, -u, -v, -w],
+                    weights: -Vec3A::new(u, v, w),
                     normal: direction,
                     anchor: Vec3A::ZERO,
                     thickness: 0.0,
                     held: 0.0,
                     friction: 0.0,
-                    tracks: snag.tracks,
                 };
                 let goal = pull.distance(points) + effort * self.speed() * duration;
                 pull.thickness = goal.min(furthest);
-                self.pulls.push(pull);
+                pull.hold(0.0, points);
+                self.places.push(self.pulls.add(&pull, false));
             }
         }
         for (fatigue, escape) in self.fatigue.iter_mut().zip(&sides.escapes) {
@@ -124,17 +127,11 @@ impl Untangler {
         }
     }
 
-    pub fn recover(&self, recovery: &mut Recovery, previous: &[Vec4]) {
-        self.pulls
-            .iter()
-            .for_each(|pull| recovery.ask(pull, previous));
-    }
-
     /// Keeps the crossings from getting deeper.
     pub fn solve(&mut self, previous: &[Vec4], positions: &mut [Vec4]) {
-        for pull in &mut self.pulls {
-            pull.hold(0.0, previous);
-            pull.solve(positions);
+        for &place in &self.places {
+            self.pulls.hold(place, |_| 0.0, previous);
         }
+        self.pulls.solve(false, positions);
     }
 }

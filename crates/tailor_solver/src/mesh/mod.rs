@@ -24,7 +24,7 @@ use crate::{
         bending::{Flap, Hinges},
         weave::Weave,
     },
-    contact::Patch,
+    patch::Patch,
     simd::*,
 };
 

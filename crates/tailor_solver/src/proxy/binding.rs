@@ -8,12 +8,20 @@
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 
 use super::{blend, corners, nearest_on_mesh, vertex_normals};
-use crate::{ClothMesh, batch::Batch, simd::*};
+use crate::{
+    Bounds, ClothMesh, Vertices,
+    batch::Batch,
+    boxes::{Columns, StoredBoxes},
+    drawing::{from_frame, square_to},
+    simd::*,
+};
 
 /// Ties the vertices of a render mesh to a simulated proxy. Cloths can share one.
 #[derive(Clone, Debug)]
 pub struct Binding {
     groups: Vec<Group>,
+    /// For each group and corner, like its normal. Empty if the mesh has no tangents.
+    tangents: Vec<[Columns; 3]>,
 }
 
 /// Sixteen render vertices in a row.
@@ -28,19 +36,30 @@ struct Group {
 #[derive(Clone, Copy, Debug, Default)]
 struct Corner {
     weight: Lanes,
-    offset: [Lanes; 3],
-    normal: [Lanes; 3],
+    offset: Columns,
+    normal: Columns,
 }
 
 impl Binding {
     /// Ties each of `positions`, which are in the space of the proxy at rest, to the nearest
     /// triangle. Vertices past the end of `normals` take the proxy's normal.
     pub fn new(proxy: &ClothMesh, positions: &[Vec3], normals: &[Vec3]) -> Self {
+        Self::with_tangents(proxy, positions, normals, &[])
+    }
+
+    pub(crate) fn with_tangents(
+        proxy: &ClothMesh,
+        positions: &[Vec3],
+        normals: &[Vec3],
+        tangents: &[Vec3],
+    ) -> Self {
         let rest = proxy.rest_positions();
         let rest_normals = vertex_normals(rest, proxy.triangles());
         let guides = guides(proxy, &rest_normals);
         let nearest = nearest_on_mesh(rest, proxy.triangles(), positions);
-        let group = |index: usize, ties: &[([u32; 3], [f32; 3])]| {
+        let mut turned =
+            vec![[Columns::default(); 3]; tangents.len().min(positions.len()).div_ceil(LANES)];
+        let mut group = |index: usize, ties: &[([u32; 3], [f32; 3])]| {
             let mut particles = [[0; 6]; LANES];
             let mut stored = [Corner::default(); 3];
             for (lane, &(triangle, weights)) in ties.iter().enumerate() {
@@ -57,9 +76,10 @@ impl Binding {
                     let offset = into_frame * (positions[vertex] - foot - lift);
                     let normal = into_frame * normals.get(vertex).copied().unwrap_or(up);
                     corner.weight.0[lane] = weights[k];
-                    for axis in 0..3 {
-                        corner.offset[axis].0[lane] = offset[axis] * weights[k];
-                        corner.normal[axis].0[lane] = normal[axis] * weights[k];
+                    corner.offset.set(lane, offset * weights[k]);
+                    corner.normal.set(lane, normal * weights[k]);
+                    if let Some(&tangent) = tangents.get(vertex) {
+                        turned[index][k].set(lane, into_frame * tangent * weights[k]);
                     }
                 }
             }
@@ -74,6 +94,7 @@ impl Binding {
                 .enumerate()
                 .map(|(index, ties)| group(index, ties))
                 .collect(),
+            tangents: turned,
         }
     }
 
@@ -92,20 +113,63 @@ impl Binding {
         out_positions: &mut [[f32; 3]],
         out_normals: &mut [[f32; 3]],
     ) {
+        let out = Vertices {
+            positions: out_positions,
+            normals: out_normals,
+            tangents: &mut [],
+        };
+        self.draw(points, normals, to_local, out);
+    }
+
+    /// The same with tangents. Returns the bounds of what it wrote.
+    pub(crate) fn draw(
+        &self,
+        points: &[Vec4],
+        normals: &[Vec4],
+        to_local: &Affine3A,
+        out: Vertices,
+    ) -> Bounds {
         let linear = Mat3::from(to_local.matrix3);
         let for_normals = linear.inverse().transpose();
-        let mut out_normals = out_normals.chunks_mut(LANES);
+        let mut out_normals = out.normals.chunks_mut(LANES);
+        let mut tangents = self.tangents.iter().zip(out.tangents.chunks_mut(LANES));
         kernel!(simd => {
             let translation = Vectors::splat(simd, to_local.translation.into());
-            for (group, out) in self.groups.iter().zip(out_positions.chunks_mut(LANES)) {
-                let (position, normal) = group.evaluate(simd, points, normals);
-                write(position.transformed(&linear) + translation, out);
-                if let Some(out) = out_normals.next() {
-                    let normal = normal.transformed(&for_normals);
-                    write(normal * normal.length().recip(), out);
+            let mut bounds = StoredBoxes::EMPTY.load(simd);
+            for (group, out) in self.groups.iter().zip(out.positions.chunks_mut(LANES)) {
+                let (position, frames) = group.evaluate(simd, points, normals);
+                let position = position.transformed(&linear) + translation;
+                let is_real = Mask::from_bitmask(simd, (1 << out.len()) - 1);
+                bounds.min = Vectors::select(is_real, bounds.min.min(position), bounds.min);
+                bounds.max = Vectors::select(is_real, bounds.max.max(position), bounds.max);
+                write(position, out);
+                let Some(out) = out_normals.next() else {
+                    continue;
+                };
+                let [a, b, c] = &group.corners;
+                let normal = frames.sum([&a.normal, &b.normal, &c.normal]).transformed(&for_normals);
+                let normal = normal * normal.length().recip();
+                write(normal, out);
+                if let Some(([a, b, c], out)) = tangents.next() {
+                    let tangents = Columns::of(square_to(normal, frames.sum([a, b, c]).transformed(&linear)));
+                    for (lane, out) in out.iter_mut().enumerate() {
+                        tangents.get(lane).write_to_slice(out);
+                    }
                 }
             }
-        });
+            bounds.union()
+        })
+    }
+}
+
+/// The three axes at each of three corners.
+struct Frames<S: Simd>([[Vectors<S>; 3]; 3]);
+
+impl<S: Simd> Frames<S> {
+    /// Adds up one vector in each corner's frame.
+    #[inline(always)]
+    fn sum(&self, [a, b, c]: [&Columns; 3]) -> Vectors<S> {
+        from_frame(self.0[0], a) + from_frame(self.0[1], b) + from_frame(self.0[2], c)
     }
 }
 
@@ -116,39 +180,37 @@ impl Group {
         simd: S,
         points: &[Vec4],
         normals: &[Vec4],
-    ) -> (Vectors<S>, Vectors<S>) {
+    ) -> (Vectors<S>, Frames<S>) {
         let zero = Vectors::splat(simd, Vec3::ZERO);
         let (mut triangle, mut foot) = ([zero; 3], zero);
         for (k, corner) in self.corners.iter().enumerate() {
             triangle[k] = self.particles.gather(simd, points, k).xyz;
             foot = foot.add_scaled(triangle[k], corner.weight.load(simd));
         }
-        let (mut position, mut normal) = (foot, zero);
+        let (mut position, mut frames) = (foot, Frames([[zero; 3]; 3]));
         for (k, corner) in self.corners.iter().enumerate() {
             let up = self.particles.gather(simd, normals, k).xyz;
             let across = up.cross(self.particles.gather(simd, points, k + 3).xyz - triangle[k]);
             let across = across * across.length().recip();
             let lift = up.dot(triangle[k] - foot) * corner.weight.load(simd) * 0.5;
             position = position.add_scaled(up, lift);
-            for (axis, direction) in [across.cross(up), across, up].into_iter().enumerate() {
-                position = position.add_scaled(direction, corner.offset[axis].load(simd));
-                normal = normal.add_scaled(direction, corner.normal[axis].load(simd));
-            }
+            frames.0[k] = [across.cross(up), across, up];
         }
-        (position, normal)
+        let [a, b, c] = &self.corners;
+        (
+            position + frames.sum([&a.offset, &b.offset, &c.offset]),
+            frames,
+        )
     }
 }
 
 #[inline(always)]
 fn write<S: Simd>(xyz: Vectors<S>, out: &mut [[f32; 3]]) {
-    let [mut x, mut y, mut z] = [Lanes::default(); 3];
-    x.store(xyz.x);
-    y.store(xyz.y);
-    z.store(xyz.z);
+    let stored = Columns::of(xyz);
     // With a fixed length, this compiles to shuffles.
     let mut packed = [[0.0; 3]; LANES];
     for (lane, vector) in packed.iter_mut().enumerate() {
-        *vector = [x.0[lane], y.0[lane], z.0[lane]];
+        *vector = stored.get(lane).into();
     }
     match out.first_chunk_mut() {
         Some(whole) => *whole = packed,

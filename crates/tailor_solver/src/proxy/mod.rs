@@ -59,8 +59,12 @@ impl Surface {
     }
 }
 
-pub(crate) fn corners(positions: &[Vec3], triangle: [u32; 3]) -> [Vec3; 3] {
-    triangle.map(|vertex| positions[vertex as usize])
+pub(crate) fn corners(positions: &[Vec3], [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+    [
+        positions[a as usize],
+        positions[b as usize],
+        positions[c as usize],
+    ]
 }
 
 /// A triangle's normal, as long as twice its area.

@@ -12,6 +12,7 @@ use crate::{
         nearest::{Hit, TriangleTree},
         vertex_normals,
     },
+    simd::*,
 };
 
 /// The blur on the skin, and the depth that cloth may be under it, as a share of the body's size.
@@ -108,11 +109,13 @@ fn prefer_surfaces_underneath(
     let outward = votes.sum::<f32>().signum();
     for ((hit, &point), normal) in hits.iter_mut().zip(&garment.rest).zip(normals) {
         let reach = hit.point.distance(point) + 15.0 * close;
-        let underneath = body.nearest(point, reach, |triangle, on_body| {
+        let is_under = |triangle, on_body: Vec3| {
             outward * facing(triangle).dot(normal) > AGREEMENT
                 && outward * normal.dot(point - on_body) > -close
-        });
-        *hit = underneath.unwrap_or(*hit);
+        };
+        if !is_under(hit.triangle, hit.point) {
+            *hit = body.nearest(point, reach, is_under).unwrap_or(*hit);
+        }
     }
 }
 
@@ -124,25 +127,40 @@ fn smooth(garment: &ClothMesh, blurs: &[f32], rows: &mut [f32]) {
         neighbours[a as usize].push(b as usize);
         neighbours[b as usize].push(a as usize);
     }
-    let (given, mut sum) = (rows.to_vec(), vec![0.0; count]);
-    for _ in 0..SWEEPS {
-        for (particle, neighbours) in neighbours.iter().enumerate() {
-            // An even mesh has the cotangent weight 1/√3 on each edge.
-            let trust = 3f32.sqrt() * garment.areas[particle] / blurs[particle].powi(2);
-            for (sum, given) in sum.iter_mut().zip(&given[particle * count..]) {
-                *sum = trust * given;
-            }
-            for other in neighbours {
-                sum.iter_mut()
-                    .zip(&rows[other * count..])
-                    .for_each(|(sum, w)| *sum += w);
-            }
-            let scale = (trust + neighbours.len() as f32).recip();
-            for (weight, sum) in rows[particle * count..].iter_mut().zip(&sum) {
-                let next = *weight + OVER_RELAXATION * (sum * scale - *weight);
+    // An even mesh has the cotangent weight 1/√3 on each edge.
+    let trusts = garment.areas.iter().zip(blurs);
+    let trusts = Vec::from_iter(trusts.map(|(area, blur)| 3f32.sqrt() * area / blur.powi(2)));
+    let is_used = |&joint: &usize| {
+        rows[joint..]
+            .iter()
+            .step_by(count)
+            .any(|&weight| weight > 0.0)
+    };
+    for joints in Vec::from_iter((0..count).filter(is_used)).chunks(LANES) {
+        let pick = |row: &[f32]| {
+            Lanes(std::array::from_fn(|lane| {
+                joints.get(lane).map_or(0.0, |&joint| row[joint])
+            }))
+        };
+        let given = Vec::from_iter(rows.chunks(count).map(pick));
+        let mut weights = given.clone();
+        kernel!(simd => for _ in 0..SWEEPS {
+            for (particle, (neighbours, &trust)) in neighbours.iter().zip(&trusts).enumerate() {
+                let mut sum = given[particle].load(simd) * trust;
+                for &other in neighbours {
+                    sum += weights[other].load(simd);
+                }
+                let (weight, scale) = (weights[particle].load(simd), (trust + neighbours.len() as f32).recip());
+                let next = (sum * scale - weight).mul_add(OVER_RELAXATION, weight);
                 // Subnormal numbers would slow the sweeps.
-                *weight = if next.abs() < 1e-12 { 0.0 } else { next };
+                weights[particle].store(next.abs().simd_lt(1e-12).select(Floats::splat(simd, 0.0), next));
             }
+        });
+        for (row, weights) in rows.chunks_mut(count).zip(&weights) {
+            joints
+                .iter()
+                .zip(weights.0)
+                .for_each(|(&joint, weight)| row[joint] = weight);
         }
     }
 }

@@ -1,28 +1,36 @@
 //! Keeps the edges and faces of cloth off the sharp parts of a collider.
 //!
-//! The cloth is cut into patches of sixteen faces. Each keeps its contacts, as planes against points
+//! Each patch of the cloth keeps its contacts, as planes against points
 //! on its faces, until it has moved against the collider.
 
 mod feature;
-mod patches;
 mod search;
+mod size;
+
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4};
-
-pub(super) use patches::Patches;
 use search::Search;
+pub(super) use size::FaceSize;
 
 use super::{
-    Collider, boxes::Stored, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED, snags::Snags,
-    sweep::Encounter,
+    Collider, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED, snags::Snags, sweep::Encounter,
 };
-use crate::simd::*;
+use crate::{
+    patch::{Patch, SLOTS, StoredSlots, furthest_squared},
+    simd::*,
+};
+
+/// Round a sharp part, contacts push each other in. They are swept again, up to this many times, while
+/// one has sunk by this share of its margin.
+const MOST_SWEEPS: u32 = 4;
+const HARD_PUSH: f32 = 0.3;
 
 /// A point on a face of the cloth, and the plane that it must stay in front of.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
     /// The face, in its patch and as particles.
-    lane: usize,
+    face: usize,
     corners: [u32; 3],
     weights: Vec3,
     pub plane: Plane,
@@ -79,7 +87,7 @@ impl Contact {
 #[derive(Clone, Debug, Default)]
 struct Watch {
     /// The expected course of its corners: where they are as the frame begins, and how far all go.
-    origins: [Stored; 3],
+    origins: StoredSlots,
     velocity: Vec3,
     /// The contacts hold while it stays this near that course.
     allowance: f32,
@@ -113,6 +121,10 @@ impl FaceContacts {
         self.alarms.resize(patches, Alarm::default());
     }
 
+    pub fn are_needed(&self) -> bool {
+        !self.alarms.is_empty()
+    }
+
     /// Begins a frame in which the surface deforms anew.
     pub fn expire(&mut self) {
         self.alarms.fill(Alarm::default());
@@ -135,7 +147,7 @@ impl FaceContacts {
     pub fn solve(
         &mut self,
         collider: &Collider,
-        (patches, snags): (&Patches, &Snags),
+        (patches, size, snags): (&[Arc<Patch>], FaceSize, &Snags),
         encounter: &Encounter,
         scratch: &mut Scratch,
         previous: &mut [Block],
@@ -147,12 +159,12 @@ impl FaceContacts {
         for (index, alarm) in self.alarms.iter_mut().enumerate() {
             let (watch, expired) = (&mut self.watches[index], alarm.expiry < end_time);
             if expired || alarm.distance <= self.odometer {
-                let patch = &patches.all[index];
+                let patch = &*patches[index];
                 let mut left =
                     watch.allowance - watch.stray(patch, &to_local, encounter, positions);
                 if expired || left < 0.0 {
                     let search =
-                        Search::new(collider, patches, index, encounter, [previous, positions]);
+                        Search::new(collider, patch, size, encounter, [previous, positions]);
                     alarm.expiry = search.run(watch, scratch);
                     watch
                         .contacts
@@ -169,28 +181,43 @@ impl FaceContacts {
                 alarm.touches = !watch.contacts.is_empty();
             }
             if alarm.touches {
-                let mut spare = [RECOVERY_SPEED * encounter.h; LANES];
-                for contact in &watch.contacts {
-                    let local = to_local.transform_point3a(contact.on(positions).into());
-                    if contact
-                        .plane
-                        .height(local.into(), encounter.time + encounter.interval)
-                        >= contact.margin
-                    {
-                        continue;
-                    }
-                    contact.solve(encounter, &mut spare[contact.lane], previous, positions);
-                }
+                watch.solve(&to_local, encounter, previous, positions);
             }
         }
     }
 }
 
 impl Watch {
+    fn solve(
+        &self,
+        to_local: &Affine3A,
+        encounter: &Encounter,
+        previous: &mut [Vec4],
+        positions: &mut [Vec4],
+    ) {
+        let mut spare = [RECOVERY_SPEED * encounter.h; SLOTS];
+        for _ in 0..MOST_SWEEPS {
+            let mut pushed_hard = false;
+            for contact in &self.contacts {
+                let local = to_local.transform_point3a(contact.on(positions).into());
+                let height = contact
+                    .plane
+                    .height(local.into(), encounter.time + encounter.interval);
+                if height < contact.margin {
+                    contact.solve(encounter, &mut spare[contact.face], previous, positions);
+                    pushed_hard |= height < (1.0 - HARD_PUSH) * contact.margin;
+                }
+            }
+            if !pushed_hard {
+                break;
+            }
+        }
+    }
+
     /// How far the patch is from its expected course, as the substep ends.
     fn stray(
         &self,
-        patch: &patches::Patch,
+        patch: &Patch,
         to_local: &Affine3A,
         encounter: &Encounter,
         positions: &[Vec4],
@@ -198,12 +225,9 @@ impl Watch {
         let (matrix3, translation) = (to_local.matrix3, to_local.translation);
         kernel!(simd => {
             let gone = Vectors::splat(simd, self.velocity * (encounter.time + encounter.interval) - Vec3::from(translation));
-            let mut furthest = Floats::splat(simd, 0.0);
-            for (corner, origin) in self.origins.iter().enumerate() {
-                let local = patch.batch.gather(simd, positions, corner).xyz.transformed(&matrix3.into());
-                furthest = furthest.max((local - gone - origin.load(simd)).length_squared());
-            }
-            furthest.reduce_max().sqrt()
+            let ([low, high], rotation) = (patch.gather(simd, positions), matrix3.into());
+            let local = [low.xyz.transformed(&rotation) - gone, high.xyz.transformed(&rotation) - gone];
+            furthest_squared(local, self.origins.load(simd)).reduce_max().sqrt()
         })
     }
 }

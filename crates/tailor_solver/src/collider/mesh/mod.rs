@@ -1,6 +1,8 @@
 //! Colliders made of triangles.
 
+mod candidates;
 mod creases;
+mod fences;
 mod pieces;
 mod planes;
 mod rays;
@@ -21,6 +23,7 @@ use tree::Tree;
 use crate::{
     Bounds, ColliderError, MeshError,
     batch::Batch,
+    boxes::spatial_order,
     mesh::{check, first_copies},
     simd::LANES,
 };
@@ -69,7 +72,8 @@ impl ColliderMesh {
         if !kept.iter().any(has_area) {
             return Err(MeshError::NoArea.into());
         }
-        let order = tree::spatial_order(&kept, positions);
+        let center = |corners: &[u32; 3]| corners.iter().map(|&v| positions[v as usize]).sum();
+        let order = spatial_order(kept.iter().map(center));
         let mut triangles = Vec::from_iter(order.into_iter().map(|index| kept[index as usize]));
         let pieces = Pieces::orient(&mut triangles, positions, &copies);
 
@@ -122,6 +126,6 @@ impl ColliderMesh {
 /// Buffers for queries.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    candidates: Vec<survey::Candidates>,
+    candidates: Vec<candidates::Candidate>,
     hits: Vec<rays::Hit>,
 }

@@ -3,10 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::{Scratch, Surface, tree::Visit};
-use crate::{
-    collider::{boxes::FAR, plane::Plane},
-    simd::*,
-};
+use crate::{boxes::FAR, collider::plane::Plane, simd::*};
 
 /// Turns a ray off the axes and diagonals, where meshes have their edges.
 const SKEW: Vec3 = Vec3::new(0.001_37, 0.000_71, -0.001_93);
@@ -50,8 +47,8 @@ impl Surface<'_> {
         let inverse = direction.recip().clamp(Vec3::splat(-FAR), Vec3::splat(FAR));
         hits.clear();
         kernel!(simd => {
-            let (origin, mut walk) = (Vectors::splat(simd, origin), self.tree().walk());
-            while let Some(visit) = walk.pop() {
+            let (origin, mut walk) = (Vectors::splat(simd, origin), self.tree().walk(()));
+            while let Some((visit, ())) = walk.pop() {
                 match visit {
                     Visit::Node(node) => {
                         let boxes = self.boxes(simd, node, time);
@@ -61,7 +58,7 @@ impl Surface<'_> {
                         let enters = near.x.max(near.y).max(near.z).max(0.0);
                         let leaves = far.x.min(far.y).min(far.z).min(length);
                         let is_real = boxes.min.x.simd_le(boxes.max.x);
-                        walk.descend(node, Bits::of(enters.simd_le(leaves.mul_add(1.0001, 1e-6)) & is_real));
+                        walk.descend(node, Bits::of(enters.simd_le(leaves.mul_add(1.0001, 1e-6)) & is_real), |_| ());
                     }
                     Visit::Leaf(leaf) => {
                         let [[a, b, c], _] = self.leaf(simd, leaf, time);

@@ -6,7 +6,7 @@ use super::{ColliderMesh, Crease, tree::Tree};
 use crate::{
     Bounds, ColliderError, MeshError,
     batch::Batch,
-    collider::boxes::{Boxes, StoredBoxes},
+    boxes::{Boxes, StoredBoxes},
     simd::*,
 };
 
@@ -184,13 +184,6 @@ impl<'a> Surface<'a> {
         crease.wings[0] != crease.wings[1] && along.cross(offset).dot(near + far) > 0.0
     }
 
-    /// A triangle's unit normal at `time`, or zero if it has no area.
-    #[inline(always)]
-    pub(super) fn normal(&self, triangle: usize, time: f32) -> Vec3 {
-        let [a, b, c] = self.mesh.triangles[triangle].map(|vertex| self.vertex(vertex, time)[0]);
-        (b - a).cross(c - a).normalize_or_zero()
-    }
-
     /// How far the point of a triangle with these `weights` goes in the whole frame.
     #[inline(always)]
     pub(super) fn velocity(&self, triangle: usize, weights: Vec3) -> Vec3 {
@@ -201,7 +194,17 @@ impl<'a> Surface<'a> {
     /// The corners of a leaf's triangles at `time`, and how far they go in the whole frame.
     #[inline(always)]
     pub(super) fn leaf<S: Simd>(&self, simd: S, leaf: usize, time: f32) -> [[Vectors<S>; 3]; 2] {
-        let batch = &self.mesh.leaves[leaf];
+        self.triangles(simd, &self.mesh.leaves[leaf], time)
+    }
+
+    /// The same for any sixteen triangles.
+    #[inline(always)]
+    pub(super) fn triangles<S: Simd>(
+        &self,
+        simd: S,
+        batch: &Batch<3>,
+        time: f32,
+    ) -> [[Vectors<S>; 3]; 2] {
         let mut corners = self.start.corners(simd, batch);
         let mut velocities = [Vectors::splat(simd, Vec3::ZERO); 3];
         if self.deforms {
@@ -228,6 +231,12 @@ impl<'a> Surface<'a> {
         }
     }
 
+    /// Boxes that hold a node's children as the frame ends.
+    #[inline(always)]
+    pub(super) fn final_boxes<S: Simd>(&self, simd: S, node: usize) -> Boxes<S> {
+        self.end.nodes[node].load(simd)
+    }
+
     /// Boxes that hold a node's children from `time` on, as seen by something that goes at
     /// `velocity` from then. On a surface that does not deform, that must be zero.
     #[inline(always)]
@@ -243,7 +252,7 @@ impl<'a> Surface<'a> {
             return now;
         }
         let (end, gone) = (
-            self.end.nodes[node].load(simd),
+            self.final_boxes(simd, node),
             Vectors::splat(simd, velocity * (1.0 - time)),
         );
         Boxes {

@@ -1,282 +1,234 @@
-//! Fences a particle off from a mesh with a few planes, and finds how long they will do.
+//! Fences a block of particles off from a mesh with a few planes each, and finds how long they will do.
 
+use fearless_simd::u32x16;
 use glam::Vec3;
 
-use super::{Scratch, Surface, tree::Visit};
+use super::{
+    Scratch, Surface,
+    candidates::{Candidate, Probes},
+    fences::{Fences, PLANES},
+};
 use crate::{
-    Bounds,
+    batch::Batch,
+    boxes::{Columns, FAR},
     closest::on_triangle,
-    collider::{
-        boxes::{FAR, Stored},
-        plane::Plane,
-        sweep::Encounter,
-    },
+    collider::{plane::Plane, sweep::Encounter},
     simd::*,
 };
 
-/// Enough for the corner of a room.
-pub(super) const PLANES: usize = 3;
 /// A triangle that rises no more than this share of the margin above a plane is behind it.
 const HIDDEN: f32 = 0.25;
 
-/// A particle in the collider's frame.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Probe {
-    /// Where it is as the substep begins.
-    pub point: Vec3,
-    /// How far it is expected to go in a whole frame.
-    pub velocity: Vec3,
-    /// How far it may stray from that course.
-    pub slack: f32,
-    /// Whether it got here unwatched, and so may be anywhere in a solid.
-    pub is_lost: bool,
+/// For each particle, the nearest point of a triangle.
+struct Nearest<S: Simd> {
+    /// From there to the particle.
+    offset: Vectors<S>,
+    /// How far that point goes in the whole frame.
+    velocity: Vectors<S>,
+    /// The triangle's unit normal.
+    face: Vectors<S>,
 }
 
-/// Planes that keep a particle from every triangle within its reach.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Fence {
-    pub planes: [Plane; PLANES],
-    pub count: usize,
-    /// They hold while the particle stays this near its expected course, and until `expiry`.
-    pub allowance: f32,
-    pub expiry: f32,
-}
-
-impl Fence {
-    #[inline(always)]
-    fn push(&mut self, plane: Plane) {
-        self.planes[self.count] = plane;
-        self.count += 1;
-    }
-}
-
-/// The triangles of one leaf that are within reach.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Candidates {
-    leaf: usize,
-    /// Squared. Far for those that are out of reach or already behind a plane.
-    distances: Lanes,
-    /// From the nearest point of each to the particle.
-    offsets: Stored,
-    weights: Stored,
-    /// As the substep ends.
-    corners: [Stored; 3],
-}
-
-/// The nearest point of one triangle.
-#[derive(Clone, Copy, Debug)]
-struct Nearest {
-    triangle: usize,
-    offset: Vec3,
-    weights: Vec3,
-}
-
-impl Surface<'_> {
-    /// `old` has the planes that the particle had until now.
-    pub(super) fn survey(
-        &self,
-        probe: Probe,
-        old: &[Plane],
+impl Fences {
+    /// Surveys anew for the particles in `lanes`, which are at `points` and about to take `steps`.
+    pub fn renew(
+        &mut self,
+        lanes: u32,
+        [points, steps]: [Columns; 2],
+        surface: &Surface,
         encounter: &Encounter,
         scratch: &mut Scratch,
-    ) -> Fence {
-        let (point, time) = (probe.point, encounter.time);
-        let mut fence = Fence {
-            allowance: probe.slack,
-            expiry: if self.deforms { 1.0 } else { FAR },
-            ..Fence::default()
-        };
+    ) {
+        let time = encounter.time;
+        let (mut probes, slacks, lost, forced) = kernel!(simd => {
+            let (chosen, now) = (Mask::from_bitmask(simd, lanes.into()), Floats::splat(simd, time));
+            let (point, step) = (points.load(simd), steps.load(simd));
+            let off = (point - self.expected(simd, time)).length();
+            let watched = self.allowance.load(simd) + step.length() + encounter.skin;
+            // Only against a deforming surface does it pay to follow the particle's own course.
+            let (velocity, slack) = match surface.deforms {
+                true => (step * Floats::splat(simd, encounter.interval.recip()), Floats::splat(simd, encounter.skin)),
+                false => (Vectors::splat(simd, Vec3::ZERO), step.length().max(encounter.skin)),
+            };
+            let mut forced = [0; PLANES];
+            for (forced, planes) in forced.iter_mut().zip(&self.planes).take(self.depth) {
+                *forced = Bits::of(planes.height(point, time).simd_lt(0.0) & off.simd_lt(watched * 4.0)).0 & lanes;
+            }
+            self.origin.replace(chosen, point.add_scaled(velocity, -now));
+            self.velocity.replace(chosen, velocity);
+            let radii = Lanes((slack + encounter.margin).into());
+            let probes = Probes { lanes, points, velocities: Columns::of(velocity), radii };
+            (probes, Lanes(slack.into()), Bits::of(off.simd_gt(watched)).0 & lanes, forced)
+        });
+
         // A particle that has been forced through a surface goes back the way it came.
-        let mut is_suspect = probe.is_lost;
-        for plane in old.iter().filter(|plane| plane.height(point, time) < 0.0) {
-            is_suspect = true;
-            let expected = [-plane.height(point, time), 2.0 * encounter.skin];
-            if let Some(exit) = self.way_back(point, plane.normal, expected, time, scratch) {
-                fence.push(exit.plane);
-                if exit.from_solid {
-                    return fence;
+        let mut suspects = forced.into_iter().fold(0, |all, lanes| all | lanes);
+        let mut remembered = [0; LANES];
+        self.clear(lanes & !suspects);
+        for lane in Bits(suspects) {
+            let old: [_; PLANES] = std::array::from_fn(|slot| self.planes[slot].get(lane));
+            let point = points.get(lane);
+            self.clear(1 << lane);
+            for (plane, _) in old
+                .iter()
+                .zip(forced)
+                .filter(|(_, lanes)| lanes >> lane & 1 == 1)
+            {
+                let expected = [-plane.height(point, time), 2.0 * encounter.skin];
+                if let Some(exit) = surface.way_back(point, plane.normal, expected, time, scratch) {
+                    self.set(remembered[lane], lane, exit.plane);
+                    remembered[lane] += 1;
+                    if exit.from_solid {
+                        probes.lanes &= !(1 << lane);
+                        break;
+                    }
                 }
             }
         }
-        let remembered = fence.count;
-        let (clearance, expiry) =
-            self.gather(probe, encounter.margin + probe.slack, encounter, scratch);
-        fence.expiry = fence.expiry.min(expiry);
-        let nearest = self.fill(&mut fence, point, encounter, scratch);
-        if fence.count == 0 {
-            fence.allowance = clearance - encounter.margin;
-        }
-        is_suspect |= nearest.is_some_and(|nearest| {
-            self.mesh.is_solid(nearest.triangle)
-                && nearest.offset.dot(self.normal(nearest.triangle, time)) <= 0.0
+
+        let remainder = surface.find_candidates(&probes, encounter, &mut scratch.candidates);
+        suspects |= lost | self.fill(&probes, surface, encounter, &mut scratch.candidates);
+        kernel!(simd => {
+            let chosen = Mask::from_bitmask(simd, lanes.into());
+            let clear = remainder.clearances.load(simd) - encounter.margin;
+            let allowance = self.planes[0].are_there(simd).select(slacks.load(simd), clear);
+            self.allowance.store(chosen.select(allowance, self.allowance.load(simd)));
+            self.expiry.store(chosen.select(remainder.expiries.load(simd), self.expiry.load(simd)));
+            while self.depth > 0 && !self.planes[self.depth - 1].are_there(simd).any_true() {
+                self.depth -= 1;
+            }
         });
-        let is_buried = is_suspect
-            && (self.is_inside(point, time, scratch)
-                || probe.is_lost && self.is_in_pocket(point, time, scratch));
-        if is_buried && let Some(plane) = self.nearest_exit(point, encounter, scratch) {
-            (fence.count, fence.allowance) = (remembered.min(PLANES - 1), probe.slack);
-            fence.push(plane);
+
+        for lane in Bits(suspects & probes.lanes) {
+            let point = points.get(lane);
+            let is_buried = surface.is_inside(point, time, scratch)
+                || lost >> lane & 1 == 1 && surface.is_in_pocket(point, time, scratch);
+            if is_buried && let Some(plane) = surface.nearest_exit(point, encounter, scratch) {
+                let last = remembered[lane].min(PLANES - 1);
+                (last..PLANES).for_each(|slot| self.planes[slot].set(lane, Plane::NONE));
+                self.set(last, lane, plane);
+                self.allowance.0[lane] = slacks.0[lane];
+            }
         }
-        fence
     }
 
+    /// Gives each particle a plane for the nearest candidate that is not behind a plane yet, until
+    /// there is none. Returns the lanes that are behind the first of these, and it is a solid's.
+    fn fill(
+        &mut self,
+        probes: &Probes,
+        surface: &Surface,
+        encounter: &Encounter,
+        candidates: &mut [Candidate],
+    ) -> u32 {
+        if candidates.is_empty() {
+            return 0;
+        }
+        let (mut behind, mut served) = (0, 0);
+        kernel!(simd => for slot in 0..PLANES {
+            let (found, triangles) = closest(simd, candidates);
+            if !found.any_true() {
+                break;
+            }
+            let planes = &mut self.planes[slot];
+            let takes = found & !planes.are_there(simd);
+            let points = probes.points.load(simd);
+            let Nearest { offset, velocity, face } = surface.nearest(points, triangles, encounter.time);
+            let (height, distance) = (offset.dot(face), offset.length());
+            // The plane round an edge would stand in the way of cloth that slides on to the face.
+            let is_clear = height.abs().simd_gt(if slot == 0 { FAR } else { 0.9 * encounter.margin });
+            let is_square = is_clear | height.abs().simd_gt(distance * 0.9999) | distance.simd_lt(1e-6);
+            let normal = Vectors::select(face.length_squared().simd_gt(0.5), face, Vectors::splat(simd, Vec3::Y));
+            let normal = Vectors::select(height.simd_lt(-1e-6), -normal, normal);
+            let normal = Vectors::select(is_square, normal, offset * distance.recip());
+            planes.replace(takes, normal, points - offset, velocity, encounter.time);
+            self.depth = self.depth.max(slot + 1);
+            for lane in Bits(Bits::of(takes & height.simd_le(0.0)).0 & !served) {
+                behind |= u32::from(surface.mesh.is_solid(triangles[lane] as usize)) << lane;
+            }
+            served |= Bits::of(takes).0;
+            if slot + 1 == PLANES {
+                break;
+            }
+
+            let normal = planes.normal.load(simd);
+            let limit = planes.offset_at(simd, encounter.time + encounter.interval) + HIDDEN * encounter.margin;
+            for Candidate { distances, triangle, corners: [a, b, c] } in &mut *candidates {
+                let top = Vectors::splat(simd, *a).dot(normal).max(Vectors::splat(simd, *b).dot(normal));
+                let is_behind = top.max(Vectors::splat(simd, *c).dot(normal)).simd_lt(limit);
+                // A deforming triangle may outrun its own plane.
+                let is_done = is_behind | (takes & triangles.simd_eq(*triangle));
+                distances.store(is_done.select(Floats::splat(simd, FAR), distances.load(simd)));
+            }
+        });
+        behind
+    }
+}
+
+impl Surface<'_> {
     fn nearest_exit(
         &self,
         point: Vec3,
         encounter: &Encounter,
         scratch: &mut Scratch,
     ) -> Option<Plane> {
-        let probe = Probe {
-            point,
-            velocity: Vec3::ZERO,
-            slack: 0.0,
-            is_lost: false,
+        let mut probes = Probes {
+            lanes: 1,
+            points: Columns::default(),
+            velocities: Columns::default(),
+            radii: Lanes([encounter.skin; LANES]),
         };
-        let mut radius = encounter.skin;
-        let nearest = loop {
-            let (clearance, _) = self.gather(probe, radius, encounter, scratch);
-            match kernel!(simd => nearest(simd, &scratch.candidates)) {
-                Some(nearest) => break nearest,
-                None if radius < 1e9 => radius = 1.5 * clearance.max(radius),
-                None => return None,
+        probes.points.set(0, point);
+        loop {
+            let remainder = self.find_candidates(&probes, encounter, &mut scratch.candidates);
+            let radius = &mut probes.radii.0[0];
+            match scratch.candidates.is_empty() {
+                false => break,
+                true if *radius < 1e7 => *radius = 1.5 * remainder.clearances.0[0].max(*radius),
+                true => return None,
             }
-        };
-        self.way_out(point, -nearest.offset, encounter.time, scratch)
-    }
-
-    /// Collects the triangles that come within `radius` in this substep. Returns a distance that the
-    /// others keep, and the time until which a deforming surface can be trusted to.
-    fn gather(
-        &self,
-        probe: Probe,
-        radius: f32,
-        encounter: &Encounter,
-        scratch: &mut Scratch,
-    ) -> (f32, f32) {
-        let (time, spot) = (encounter.time, Bounds::of([probe.point]));
-        scratch.candidates.clear();
-        kernel!(simd => {
-            let (far, interval) = (Floats::splat(simd, FAR), Floats::splat(simd, encounter.interval));
-            let (point, own) = (Vectors::splat(simd, probe.point), Vectors::splat(simd, probe.velocity));
-            let (mut clearance, mut lifetime, mut walk) = (far, far, self.tree().walk());
-            while let Some(visit) = walk.pop() {
-                match visit {
-                    Visit::Node(node) => {
-                        let boxes = self.swept_boxes(simd, node, time, probe.velocity);
-                        let squared = boxes.distance_squared(spot);
-                        let near = squared.simd_lt(radius * radius);
-                        clearance = clearance.min(near.select(far, squared));
-                        walk.descend(node, Bits::of(near));
-                    }
-                    Visit::Leaf(leaf) => {
-                        let ([a, b, c], [da, db, dc]) = self.leaf(simd, leaf, time).into();
-                        let found = on_triangle(point, [a, b, c]);
-                        let squared = found.offset.length_squared();
-                        let mut reach = Floats::splat(simd, radius);
-                        if self.deforms {
-                            let speed = (da - own).length_squared().max((db - own).length_squared());
-                            let speed = (speed.max((dc - own).length_squared()) + TINY).sqrt();
-                            lifetime = lifetime.min((squared.sqrt() - radius).max(encounter.skin) / speed);
-                            clearance = clearance.min(radius * radius);
-                            reach = speed.mul_add(interval, reach);
-                        }
-                        let real = (self.mesh.triangles.len() - leaf * LANES).min(LANES);
-                        let near = squared.simd_lt(reach * reach) & Mask::from_bitmask(simd, (1 << real) - 1);
-                        clearance = clearance.min(squared);
-                        if near.any_true() {
-                            let [x, y, z] = found.weights;
-                            scratch.candidates.push(Candidates {
-                                leaf,
-                                distances: Lanes(near.select(squared, far).into()),
-                                offsets: Stored::new(found.offset),
-                                weights: Stored::new(Vectors { x, y, z }),
-                                corners: [
-                                    Stored::new(a.add_scaled(da, interval)),
-                                    Stored::new(b.add_scaled(db, interval)),
-                                    Stored::new(c.add_scaled(dc, interval)),
-                                ],
-                            });
-                        }
-                    }
-                }
-            }
-            (clearance.reduce_min().sqrt(), time + lifetime.reduce_min())
-        })
-    }
-
-    /// Adds a plane for the nearest candidate that is not behind a plane yet, until there is none.
-    /// Returns the first of them.
-    fn fill(
-        &self,
-        fence: &mut Fence,
-        point: Vec3,
-        encounter: &Encounter,
-        scratch: &mut Scratch,
-    ) -> Option<Nearest> {
-        let (mut first, mut applied) = (None, 0);
-        kernel!(simd => while fence.count < PLANES && !scratch.candidates.is_empty() {
-            for plane in &fence.planes[applied..fence.count] {
-                let normal = Vectors::splat(simd, plane.normal);
-                let limit = plane.offset_at(encounter.time + encounter.interval) + HIDDEN * encounter.margin;
-                for Candidates { distances, corners: [a, b, c], .. } in &mut scratch.candidates {
-                    let top = a.load(simd).dot(normal).max(b.load(simd).dot(normal));
-                    let is_behind = top.max(c.load(simd).dot(normal)).simd_lt(limit);
-                    distances.store(is_behind.select(Floats::splat(simd, FAR), distances.load(simd)));
-                }
-            }
-            applied = fence.count;
-            let Some(nearest) = nearest(simd, &scratch.candidates) else {
-                break;
-            };
-            first.get_or_insert(nearest);
-            fence.push(self.plane_before(nearest, point, fence.count == 0, encounter));
-            // A deforming triangle may outrun its own plane.
-            let is_own = |own: &&mut Candidates| own.leaf == nearest.triangle / LANES;
-            if self.deforms && let Some(own) = scratch.candidates.iter_mut().find(is_own) {
-                own.distances.0[nearest.triangle % LANES] = FAR;
-            }
+        }
+        let offsets = kernel!(simd => {
+            let (_, triangles) = closest(simd, &scratch.candidates);
+            Columns::of(self.nearest(probes.points.load(simd), triangles, encounter.time).offset)
         });
-        first
+        self.way_out(point, -offsets.get(0), encounter.time, scratch)
     }
 
-    /// A plane between a triangle and `point`.
+    /// For each of the `points`, on the triangle in its lane.
     #[inline(always)]
-    fn plane_before(
-        &self,
-        nearest: Nearest,
-        point: Vec3,
-        is_first: bool,
-        encounter: &Encounter,
-    ) -> Plane {
-        let face = self.normal(nearest.triangle, encounter.time);
-        let (height, distance) = (nearest.offset.dot(face), nearest.offset.length());
-        // The plane round an edge would stand in the way of cloth that slides on to the face.
-        let is_clear = !is_first && height.abs() > 0.9 * encounter.margin;
-        let normal = if is_clear || height.abs() > 0.9999 * distance || distance < 1e-6 {
-            face.normalize_or(Vec3::Y) * if height < -1e-6 { -1.0 } else { 1.0 }
-        } else {
-            nearest.offset / distance
-        };
-        let velocity = self.velocity(nearest.triangle, nearest.weights);
-        Plane::new(normal, point - nearest.offset, velocity, encounter.time)
+    fn nearest<S: Simd>(&self, points: Vectors<S>, triangles: u32x16<S>, time: f32) -> Nearest<S> {
+        let (simd, mut corners) = (triangles.simd, [[0; LANES]; 3]);
+        for (lane, triangle) in triangles.to_array().into_iter().enumerate() {
+            [corners[0][lane], corners[1][lane], corners[2][lane]] =
+                self.mesh.triangles[triangle as usize];
+        }
+        let batch = Batch::from_corners([
+            u32x16::load_array(simd, corners[0]),
+            u32x16::load_array(simd, corners[1]),
+            u32x16::load_array(simd, corners[2]),
+        ]);
+        let [[a, b, c], [da, db, dc]] = self.triangles(simd, &batch, time);
+        let (found, face) = (on_triangle(points, [a, b, c]), (b - a).cross(c - a));
+        let [u, v, w] = found.weights;
+        Nearest {
+            offset: found.offset,
+            velocity: (da * u).add_scaled(db, v).add_scaled(dc, w),
+            face: face * face.length().recip(),
+        }
     }
 }
 
+/// The lanes that have a candidate left, and the triangle of the nearest.
 #[inline(always)]
-fn nearest<S: Simd>(simd: S, candidates: &[Candidates]) -> Option<Nearest> {
-    let mut least = Floats::splat(simd, FAR);
-    for leaf in candidates {
-        least = least.min(leaf.distances.load(simd));
+fn closest<S: Simd>(simd: S, candidates: &[Candidate]) -> (Mask<S>, u32x16<S>) {
+    let (mut least, mut triangles) = (Floats::splat(simd, FAR), u32x16::splat(simd, 0));
+    for candidate in candidates {
+        let distances = candidate.distances.load(simd);
+        triangles = distances
+            .simd_lt(least)
+            .select(u32x16::splat(simd, candidate.triangle), triangles);
+        least = least.min(distances);
     }
-    let least = Some(least.reduce_min()).filter(|&least| least < FAR)?;
-    for leaf in candidates {
-        if let Some(lane) = Bits::of(leaf.distances.load(simd).simd_le(least)).next() {
-            return Some(Nearest {
-                triangle: leaf.leaf * LANES + lane,
-                offset: leaf.offsets.get(lane),
-                weights: leaf.weights.get(lane),
-            });
-        }
-    }
-    None
+    (least.simd_lt(FAR), triangles)
 }

@@ -3,12 +3,7 @@
 //! It is laid out as a heap: the children of node `n` are `16n + 1` to `16n + 16`, and the leaves
 //! come last. So it needs no links, and a refit is one pass from the back.
 
-use glam::Vec3;
-
-use crate::{
-    Bounds,
-    simd::{Bits, LANES},
-};
+use crate::simd::{Bits, LANES};
 
 /// Enough for 16⁷ triangles.
 const DEEPEST: usize = 6;
@@ -45,11 +40,12 @@ impl Tree {
         ((node - 1) / LANES, (node - 1) % LANES)
     }
 
+    /// Starts a walk. Each node and leaf on it comes with a `tag` from its parent.
     #[inline(always)]
-    pub fn walk(self) -> Walk {
+    pub fn walk<T: Copy>(self, tag: T) -> Walk<T> {
         Walk {
             first_leaf: self.first_leaf,
-            stack: [0; DEEPEST * LANES],
+            stack: [(0, tag); DEEPEST * LANES],
             height: 1,
         }
     }
@@ -61,53 +57,28 @@ pub(in crate::collider) enum Visit {
 }
 
 /// A depth-first walk that its caller steers.
-pub(in crate::collider) struct Walk {
+pub(in crate::collider) struct Walk<T> {
     first_leaf: usize,
-    stack: [u32; DEEPEST * LANES],
+    stack: [(u32, T); DEEPEST * LANES],
     height: usize,
 }
 
-impl Walk {
+impl<T: Copy> Walk<T> {
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Visit> {
+    pub fn pop(&mut self) -> Option<(Visit, T)> {
         self.height = self.height.checked_sub(1)?;
-        let index = self.stack[self.height] as usize;
-        Some(match index.checked_sub(self.first_leaf) {
-            Some(leaf) => Visit::Leaf(leaf),
-            None => Visit::Node(index),
+        let (index, tag) = self.stack[self.height];
+        Some(match (index as usize).checked_sub(self.first_leaf) {
+            Some(leaf) => (Visit::Leaf(leaf), tag),
+            None => (Visit::Node(index as usize), tag),
         })
     }
 
     #[inline(always)]
-    pub fn descend(&mut self, node: usize, children: Bits) {
+    pub fn descend(&mut self, node: usize, children: Bits, tag: impl Fn(usize) -> T) {
         for lane in children {
-            self.stack[self.height] = (node * LANES + 1 + lane) as u32;
+            self.stack[self.height] = ((node * LANES + 1 + lane) as u32, tag(lane));
             self.height += 1;
         }
     }
-}
-
-/// The indices of `triangles`, ordered so that each aligned run of 16, 256, ... is compact.
-pub(in crate::collider) fn spatial_order(triangles: &[[u32; 3]], positions: &[Vec3]) -> Vec<u32> {
-    let center = |corners: &[u32; 3]| corners.iter().map(|&v| positions[v as usize]).sum();
-    let mut items = Vec::from_iter(triangles.iter().map(center).zip(0..));
-    halve(&mut items);
-    items.into_iter().map(|(_, index)| index).collect()
-}
-
-fn halve(items: &mut [(Vec3, u32)]) {
-    if items.len() <= LANES {
-        return;
-    }
-    let run = LANES.pow((items.len() - 1).ilog(LANES));
-    let middle = items.len().div_ceil(run) / 2 * run;
-    let axis = Bounds::of(items.iter().map(|item| item.0))
-        .size()
-        .max_position();
-    items.select_nth_unstable_by(middle, |a, b| {
-        a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
-    });
-    let (low, high) = items.split_at_mut(middle);
-    halve(low);
-    halve(high);
 }

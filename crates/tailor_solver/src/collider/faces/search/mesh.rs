@@ -1,13 +1,16 @@
 //! The search of a patch against the creases of a mesh.
 
+use glam::Vec3;
+
 use super::{Contact, Feature, LEAN, Search};
 use crate::{
     Bounds,
+    boxes::{Boxes, FAR},
     collider::{
-        boxes::{Boxes, FAR},
         mesh::{Crease, Scratch, Surface, tree::Visit},
         plane::Plane,
     },
+    patch::{TRIANGLES, Table},
     simd::*,
 };
 
@@ -21,9 +24,11 @@ impl Search<'_> {
         let (time, reach, creases) = (self.encounter.time, self.reach(), &surface.mesh.creases);
         kernel!(simd => {
             let far = Floats::splat(simd, FAR);
-            let faces = Boxes::of_triangles(self.load_corners(simd));
-            let (mut clearance, mut walk) = (far, surface.tree().walk());
-            while let Some(visit) = walk.pop() {
+            let (points, groups) = (Table::new([self.points.load(simd)]), &self.patch.groups[TRIANGLES]);
+            let low = Boxes::of_triangles(points.triangles(groups[0].load(simd)));
+            let high = Boxes::of_triangles(points.triangles(groups[1].load(simd)));
+            let (mut clearance, mut walk) = (far, surface.tree().walk(()));
+            while let Some((visit, ())) = walk.pop() {
                 match visit {
                     Visit::Node(node) => {
                         let boxes = surface.swept_boxes(simd, node, time, self.velocity);
@@ -31,7 +36,7 @@ impl Search<'_> {
                         let squared = creases.under(simd, node, self.bluntest).select(squared, far);
                         let near = squared.simd_lt(reach * reach);
                         clearance = clearance.min(near.select(far, squared));
-                        walk.descend(node, Bits::of(near));
+                        walk.descend(node, Bits::of(near), |_| ());
                     }
                     Visit::Leaf(leaf) => for crease in creases.in_leaf(leaf) {
                         if crease.size < self.encounter.margin || !crease.sharpness.exceeds(self.bluntest) {
@@ -39,7 +44,8 @@ impl Search<'_> {
                         }
                         let [a, da] = surface.vertex(crease.ends[0], time);
                         let [b, db] = surface.vertex(crease.ends[usize::from(!crease.is_tip)], time);
-                        let squared = faces.distance_squared(Bounds { min: a.min(b), max: a.max(b) });
+                        let bounds = Bounds { min: a.min(b), max: a.max(b) };
+                        let squared = low.distance_squared(bounds).min(high.distance_squared(bounds));
                         let mut closing = 0.0;
                         if surface.deforms {
                             let [da, db] = [da - self.velocity, db - self.velocity];
@@ -78,12 +84,15 @@ impl Search<'_> {
     ) {
         let time = self.encounter.time;
         self.approaches(feature, &mut |search, approach| {
-            let (point, offset) = (search.at(&search.corners, approach), approach.offset);
-            let (Some(mut normal), lane) = (offset.try_normalize(), approach.lane) else {
+            let (point, offset) = (approach.on(&search.points), approach.offset);
+            let (Some(mut normal), face) = (offset.try_normalize(), approach.face) else {
                 return;
             };
             // Pins are often under the skin, and then the cloth at them can never be clear of it.
-            if search.pinned.get(lane).dot(approach.weights) > 0.0 {
+            let pinned = approach
+                .slots
+                .map(|slot| (search.pinned >> slot & 1) as f32);
+            if Vec3::from(pinned).dot(approach.weights) > 0.0 {
                 return;
             }
             let [near, far, ridge] = feature.wings.map(|wing| wing.dot(normal));
@@ -91,12 +100,12 @@ impl Search<'_> {
                 // The cloth has crossed the crease, or is on the other side of something thin.
                 let crossed = search.crossed.get();
                 if !crease.is_solid
-                    || crossed >> lane & 1 == 1
+                    || crossed >> face & 1 == 1
                     || !surface.is_inside(point, time, scratch)
                 {
                     return;
                 }
-                search.crossed.set(crossed | 1 << lane);
+                search.crossed.set(crossed | 1 << face);
                 normal = -normal;
             }
             let velocity = feature.velocities[0].lerp(feature.velocities[1], approach.along);

@@ -7,18 +7,20 @@ use std::cell::Cell;
 use glam::{Vec3, Vec4};
 
 use super::{
-    Contact, Patches, Watch,
+    Contact, FaceSize, Watch,
     feature::{Feature, features},
-    patches::Patch,
 };
 use crate::{
     Bounds, Collider,
+    boxes::{Columns, FAR},
     closest::{on_segments, on_triangle},
     collider::{
-        boxes::{Boxes, FAR, Stored},
         mesh::{Scratch, Sharpness},
         plane::Plane,
         sweep::Encounter,
+    },
+    patch::{
+        EDGES, Patch, StoredSlots, TRIANGLES, Table, bounds_of, furthest_squared, slot, slot_bits,
     },
     simd::*,
 };
@@ -31,12 +33,14 @@ const FACE_SKIN: f32 = 0.6;
 /// The sine of the angle by which cloth may lie towards a wing, and still turn onto the feature.
 const LEAN: f32 = 0.3;
 /// A patch with more contacts than this keeps the nearest.
-const MOST_CONTACTS: usize = 96;
+const MOST_CONTACTS: usize = 192;
 
 /// A point of the patch that is near a feature.
 #[derive(Clone, Copy, Debug)]
 struct Approach {
-    lane: usize,
+    /// One of the patch's faces that it is on.
+    face: usize,
+    slots: [usize; 3],
     weights: Vec3,
     /// From the feature.
     offset: Vec3,
@@ -48,16 +52,16 @@ pub(super) struct Search<'a> {
     patch: &'a Patch,
     encounter: &'a Encounter,
     bluntest: Sharpness,
-    /// Where the faces' corners are in the collider's frame, and their steps in this substep.
-    corners: [Stored; 3],
-    steps: [Stored; 3],
+    /// Where its particles are in the collider's frame, and their steps in this substep.
+    points: StoredSlots,
+    steps: StoredSlots,
     bounds: Bounds,
     /// How far the patch is expected to go in a whole frame.
     velocity: Vec3,
-    /// How far a corner strays from that in this substep.
+    /// How far a particle strays from that in this substep.
     stray: f32,
-    /// For each corner, 1 if it is pinned and 0 if not.
-    pinned: Stored,
+    /// A bit for each slot that is pinned.
+    pinned: u32,
     /// A bit for each face that is being brought back out of a solid.
     crossed: Cell<u32>,
     margin: f32,
@@ -70,38 +74,30 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         collider: &'a Collider,
-        patches: &'a Patches,
-        index: usize,
+        patch: &'a Patch,
+        size: FaceSize,
         encounter: &'a Encounter,
         [previous, positions]: [&[Vec4]; 2],
     ) -> Self {
-        let patch = &patches.all[index];
         let deforms = collider.surface().is_some_and(|surface| surface.deforms);
         kernel!(simd => {
-            let [mut corners, mut steps] = [[Vectors::splat(simd, Vec3::ZERO); 3]; 2];
-            let mut pinned = [Floats::splat(simd, 0.0); 3];
-            for k in 0..3 {
-                let start = patch.batch.gather(simd, previous, k);
-                let end = patch.batch.gather(simd, positions, k);
-                [corners[k], steps[k]] = encounter.sweep.path(start.xyz, end.xyz);
-                pinned[k] = end.w.simd_gt(0.0).select(pinned[k], pinned[k] + 1.0);
-            }
-            let common = if deforms { Boxes::of_triangles(steps).union().center() } else { Vec3::ZERO };
-            let mut stray = Floats::splat(simd, 0.0);
-            for step in steps {
-                stray = stray.max((step - Vectors::splat(simd, common)).length_squared());
-            }
+            let (start, end) = (patch.gather(simd, previous), patch.gather(simd, positions));
+            let low = encounter.sweep.path(start[0].xyz, end[0].xyz);
+            let high = encounter.sweep.path(start[1].xyz, end[1].xyz);
+            let (points, steps) = ([low[0], high[0]], [low[1], high[1]]);
+            let common = if deforms { bounds_of(steps).center() } else { Vec3::ZERO };
+            let stray = furthest_squared(steps, [Vectors::splat(simd, common); 2]);
             Self {
                 collider,
                 patch,
                 encounter,
-                bluntest: patches.bluntest(encounter.margin),
-                corners: [Stored::new(corners[0]), Stored::new(corners[1]), Stored::new(corners[2])],
-                steps: [Stored::new(steps[0]), Stored::new(steps[1]), Stored::new(steps[2])],
-                bounds: Boxes::of_triangles(corners).union(),
+                bluntest: size.bluntest(encounter.margin),
+                points: StoredSlots::of(points),
+                steps: StoredSlots::of(steps),
+                bounds: bounds_of(points),
                 velocity: common / encounter.interval,
                 stray: stray.reduce_max().sqrt(),
-                pinned: Stored::new(Vectors { x: pinned[0], y: pinned[1], z: pinned[2] }),
+                pinned: Bits::of(end[0].w.simd_le(0.0)).0 | Bits::of(end[1].w.simd_le(0.0)).0 << LANES,
                 crossed: Cell::new(0),
                 margin: FACE_MARGIN * encounter.margin,
                 skin: FACE_SKIN * encounter.skin,
@@ -118,15 +114,11 @@ impl<'a> Search<'a> {
             Some(surface) => self.against_mesh(&surface, &mut watch.contacts, scratch),
             None => self.against_primitive(&mut watch.contacts),
         }
-        (watch.origins, watch.velocity) = (self.corners, self.velocity);
-        for origins in &mut watch.origins {
-            (0..LANES).for_each(|lane| {
-                origins.set(
-                    lane,
-                    origins.get(lane) - self.velocity * self.encounter.time,
-                )
-            });
-        }
+        watch.velocity = self.velocity;
+        watch.origins = kernel!(simd => {
+            let ([low, high], gone) = (self.points.load(simd), Vectors::splat(simd, self.velocity * self.encounter.time));
+            StoredSlots::of([low - gone, high - gone])
+        });
         watch.allowance = (self.clearance - self.margin).max(self.skin);
         self.encounter.time + self.lifetime
     }
@@ -154,7 +146,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             self.approaches(&feature, &mut |search, approach| {
-                let point = search.at(&search.corners, approach);
+                let point = approach.on(&search.points);
                 let (distance, normal) = kernel!(simd => {
                     let (distance, normal) = shape.distance(simd, Vectors::splat(simd, point));
                     (distance[0], Vec3::new(normal.x[0], normal.y[0], normal.z[0]))
@@ -171,20 +163,25 @@ impl<'a> Search<'a> {
         // Particles are looked after already, unless the cloth moves fast enough to swing past them.
         let at_corner = if self.stray > self.skin { 2.0 } else { 0.999 };
         let nearest = kernel!(simd => {
-            let corners = self.load_corners(simd);
+            let points = Table::new([self.points.load(simd)]);
             let ends = [Vectors::splat(simd, feature.ends[0]), Vectors::splat(simd, feature.ends[1])];
             let (zero, mut nearest) = (Floats::splat(simd, 0.0), Floats::splat(simd, FAR));
-            for side in 0..if feature.is_tip { 1 } else { 3 } {
+            for group in if feature.is_tip { TRIANGLES } else { EDGES } {
+                let (codes, used) = (self.patch.groups[group].load(simd), u32::from(self.patch.used[group]));
+                if used == 0 {
+                    break;
+                }
+                // Spare lanes are the particle in the first slot.
+                let corners = points.triangles(codes);
                 let (weights, offset, along, lanes) = if feature.is_tip {
                     let found = on_triangle(ends[0], corners);
-                    (found.weights, -found.offset, zero, self.patch.lanes)
+                    (found.weights, -found.offset, zero, used)
                 } else {
-                    let found = on_segments([corners[side], corners[(side + 1) % 3]], ends);
-                    let (mut weights, [own, along]) = ([zero; 3], found.along);
-                    (weights[side], weights[(side + 1) % 3]) = (-own + 1.0, own);
+                    let found = on_segments([corners[0], corners[1]], ends);
+                    let [own, along] = found.along;
                     // The ends of a ridge are tips.
                     let within = Bits::of(along.simd_gt(0.0) & along.simd_lt(1.0)).0;
-                    (weights, found.offset, along, self.patch.edges[side] & within)
+                    ([-own + 1.0, own, zero], found.offset, along, used & within)
                 };
                 let ([x, y, z], squared) = (weights, offset.length_squared());
                 nearest = nearest.min(squared);
@@ -199,10 +196,13 @@ impl<'a> Search<'a> {
                 let off_corners = x.max(y).max(z).simd_lt(at_corner);
                 let near = Bits::of(squared.simd_lt(reach * reach) & off_corners & is_square).0 & lanes;
                 if near != 0 {
-                    let (weights, offsets) = (Stored::new(Vectors { x, y, z }), Stored::new(offset));
+                    let (weights, offsets) = (Columns::of(Vectors { x, y, z }), Columns::of(offset));
                     for lane in Bits(near) {
                         let (weights, offset) = (weights.get(lane), offsets.get(lane));
-                        report(self, Approach { lane, weights, offset, along: along[lane] });
+                        let code = self.patch.groups[group].0[lane];
+                        let slots = [slot(code, 0), slot(code, 1), slot(code, 1 + usize::from(feature.is_tip))];
+                        let face = self.face_with(simd, slots);
+                        report(self, Approach { face, slots, weights, offset, along: along[lane] });
                     }
                 }
             }
@@ -213,16 +213,16 @@ impl<'a> Search<'a> {
 
     /// Adds a contact, if the point can reach `plane` before the next search.
     fn keep(&self, approach: Approach, plane: Plane, contacts: &mut Vec<Contact>) {
-        let gap = plane.height(self.at(&self.corners, approach), self.encounter.time) - self.margin;
+        let gap = plane.height(approach.on(&self.points), self.encounter.time) - self.margin;
         let closing = plane
             .normal
-            .dot(plane.velocity * self.encounter.interval - self.at(&self.steps, approach));
+            .dot(plane.velocity * self.encounter.interval - approach.on(&self.steps));
         if gap > self.skin + closing.max(0.0) {
             return;
         }
         let contact = Contact {
-            lane: approach.lane,
-            corners: self.patch.faces[approach.lane],
+            face: approach.face,
+            corners: approach.slots.map(|slot| self.patch.particle(slot)),
             weights: approach.weights,
             plane,
             // The further a plane was taken from, the more it stands in the way of cloth that only
@@ -241,13 +241,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn at(&self, [a, b, c]: &[Stored; 3], Approach { lane, weights, .. }: Approach) -> Vec3 {
-        a.get(lane) * weights.x + b.get(lane) * weights.y + c.get(lane) * weights.z
-    }
-
+    /// The first of the patch's faces that has these `slots` among its corners.
     #[inline(always)]
-    fn load_corners<S: Simd>(&self, simd: S) -> [Vectors<S>; 3] {
-        let [a, b, c] = &self.corners;
-        [a.load(simd), b.load(simd), c.load(simd)]
+    fn face_with<S: Simd>(&self, simd: S, [a, b, c]: [usize; 3]) -> usize {
+        let (wanted, mut faces) = (1u32 << a | 1 << b | 1 << c, 0);
+        for (half, group) in TRIANGLES.enumerate() {
+            let slots = slot_bits(self.patch.groups[group].load(simd), 3);
+            faces |= Bits::of((slots & wanted).simd_eq(wanted)).0 << (half * LANES);
+        }
+        faces.trailing_zeros() as usize
+    }
+}
+
+impl Approach {
+    /// The point, among the `vectors` of its patch's slots.
+    fn on(self, vectors: &StoredSlots) -> Vec3 {
+        let [a, b, c] = self.slots.map(|slot| vectors.get(slot));
+        a * self.weights.x + b * self.weights.y + c * self.weights.z
     }
 }

@@ -3,20 +3,22 @@
 use fearless_simd::u32x16;
 use glam::Vec3;
 
-use super::{
-    boxes::Columns,
-    patch::{SLOT_BITS, SLOTS},
+use super::{SLOT_BITS, SLOTS};
+use crate::{
+    Bounds,
+    batch::Batch,
+    boxes::{Boxes, Columns},
+    simd::*,
 };
-use crate::{Bounds, batch::Batch, simd::*};
 
 /// A vector for each slot of a patch.
-pub(super) type Slots<S> = [Vectors<S>; 2];
+pub(crate) type Slots<S> = [Vectors<S>; 2];
 
 /// [`Slots`] in memory.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stored([Columns; 2]);
+pub(crate) struct StoredSlots([Columns; 2]);
 
-impl Stored {
+impl StoredSlots {
     pub fn from_fn(vector: impl Fn(usize) -> Vec3) -> Self {
         let mut stored = Self::default();
         (0..SLOTS).for_each(|slot| stored.0[slot / LANES].set(slot % LANES, vector(slot)));
@@ -29,13 +31,18 @@ impl Stored {
     }
 
     #[inline(always)]
+    pub fn get(&self, slot: usize) -> Vec3 {
+        self.0[slot / LANES].get(slot % LANES)
+    }
+
+    #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Slots<S> {
         [self.0[0].load(simd), self.0[1].load(simd)]
     }
 }
 
 /// The slots of `N` patches, end to end.
-pub(super) enum Table<S: Simd, const N: usize> {
+pub(crate) enum Table<S: Simd, const N: usize> {
     /// Where a register holds sixteen lanes, one shuffle looks up a coordinate for all of them.
     Columns([Slots<S>; N]),
     Rows([[Block; 2]; N]),
@@ -75,6 +82,18 @@ impl<S: Simd, const N: usize> Table<S, N> {
     }
 }
 
+impl<S: Simd> Table<S, 1> {
+    /// The corners of sixteen triangles.
+    #[inline(always)]
+    pub fn triangles(&self, codes: u32x16<S>) -> [Vectors<S>; 3] {
+        [
+            self.pick(codes, 0, [0; 2]),
+            self.pick(codes, 1, [0; 2]),
+            self.pick(codes, 2, [0; 2]),
+        ]
+    }
+}
+
 #[inline(always)]
 fn shuffle<S: Simd>([low, high]: &Slots<S>, slots: u32x16<S>) -> Vectors<S> {
     let bytes = ((slots & (SLOTS as u32 - 1)) * 0x0404_0404 + 0x0302_0100).to_bytes();
@@ -85,17 +104,13 @@ fn shuffle<S: Simd>([low, high]: &Slots<S>, slots: u32x16<S>) -> Vectors<S> {
     }
 }
 
-/// Whether the two are over `distance` apart in any slot.
+/// The greatest squared distance between the two in a slot, for each lane.
 #[inline(always)]
-pub(super) fn differ<S: Simd>([a, b]: Slots<S>, [c, d]: Slots<S>, distance: f32) -> bool {
-    let furthest = (a - c).length_squared().max((b - d).length_squared());
-    furthest.simd_gt(distance * distance).any_true()
+pub(crate) fn furthest_squared<S: Simd>([a, b]: Slots<S>, [c, d]: Slots<S>) -> Floats<S> {
+    (a - c).length_squared().max((b - d).length_squared())
 }
 
 #[inline(always)]
-pub(super) fn bounds_of<S: Simd>([low, high]: Slots<S>) -> Bounds {
-    Bounds {
-        min: low.min(high).reduce_min(),
-        max: low.max(high).reduce_max(),
-    }
+pub(crate) fn bounds_of<S: Simd>(slots: Slots<S>) -> Bounds {
+    Boxes::of_segments(slots).union()
 }

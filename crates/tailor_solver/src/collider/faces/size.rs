@@ -1,13 +1,8 @@
-//! A cloth's faces in compact groups, and whether a collider is fine enough to need them.
+//! Whether a collider is fine enough to come between the corners of a cloth's faces.
 
 use glam::Vec3;
 
-use crate::{
-    ClothMesh, Collider, Shape,
-    batch::Batch,
-    collider::mesh::{Sharpness, tree::spatial_order},
-    simd::LANES,
-};
+use crate::{ClothMesh, Collider, Shape, collider::mesh::Sharpness};
 
 /// The share of the margin that a collider may rise between particles without faces being tested.
 const RISE: f32 = 0.7;
@@ -16,35 +11,20 @@ const MOST_PADDING: f32 = 1.0;
 /// The share of faces, the widest, that may be too wide for all this to hold.
 const WIDEST: f32 = 0.02;
 
-/// Sixteen faces that lie together.
-#[derive(Debug)]
-pub(super) struct Patch {
-    /// Spare lanes repeat the last face.
-    pub faces: [[u32; 3]; LANES],
-    pub batch: Batch<3>,
-    /// A bit for each lane that is not spare.
-    pub lanes: u32,
-    /// For each side, a bit for each face that stands for the edge there.
-    pub edges: [u32; 3],
-}
-
-#[derive(Debug, Default)]
-pub(in crate::collider) struct Patches {
-    /// Empty until a collider needs them.
-    pub(super) all: Vec<Patch>,
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::collider) struct FaceSize {
     /// The furthest that a point of a wide face is from its corners.
     half_chord: f32,
 }
 
-impl Patches {
-    pub fn new(mesh: &ClothMesh) -> Self {
+impl FaceSize {
+    pub fn of(mesh: &ClothMesh) -> Self {
         let radius = |edges: &[u32; 3]| {
             enclosing_radius(edges.map(|edge| mesh.lengths[edge as usize]).into())
         };
         let mut radii = Vec::from_iter(mesh.topology.triangle_edges.iter().map(radius));
         let wider = (WIDEST * radii.len() as f32) as usize;
         Self {
-            all: Vec::new(),
             half_chord: *radii.select_nth_unstable_by(wider, |a, b| b.total_cmp(a)).1,
         }
     }
@@ -68,37 +48,6 @@ impl Patches {
         let padding = (radius + (1.0 - RISE) * margin).hypot(self.half_chord) - radius - margin;
         (padding <= MOST_PADDING * margin && radius > 2.0 * self.half_chord || padding <= 0.0)
             .then_some(padding.max(0.0))
-    }
-
-    /// Makes the patches unless that is done, and returns their number.
-    pub fn build(&mut self, mesh: &ClothMesh) -> usize {
-        if self.all.is_empty() {
-            let order = spatial_order(&mesh.triangles, &mesh.rest);
-            self.all
-                .extend(order.chunks(LANES).map(|group| Patch::new(mesh, group)));
-        }
-        self.all.len()
-    }
-}
-
-impl Patch {
-    fn new(mesh: &ClothMesh, group: &[u32]) -> Self {
-        let faces =
-            std::array::from_fn(|lane| mesh.triangles[group[lane.min(group.len() - 1)] as usize]);
-        let is_first = |face: u32, side: usize| {
-            let edge = mesh.topology.triangle_edges[face as usize][side];
-            mesh.topology.sides(edge as usize)[0] / 3 == face
-        };
-        Self {
-            faces,
-            batch: Batch::new(faces),
-            lanes: (1 << group.len()) - 1,
-            edges: [0, 1, 2].map(|side| {
-                group
-                    .iter()
-                    .rfold(0, |bits, &face| bits << 1 | u32::from(is_first(face, side)))
-            }),
-        }
     }
 }
 

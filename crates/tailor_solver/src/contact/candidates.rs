@@ -1,0 +1,199 @@
+//! Finds the pairs of features of two patches that may touch while their particles keep to their paths.
+
+use glam::{Mat3, Vec3};
+
+use super::{
+    bundles::{Bundles, List},
+    gap::{Corners, Kind},
+    overlap::{Exposure, Pairs},
+    track::Track,
+};
+use crate::{
+    patch::{Patch, Slots, Table},
+    simd::*,
+};
+
+/// Features of one piece of cloth keep no more than this share of their distance at rest.
+const REST_SHARE: f32 = 0.6;
+/// Nor more than this share of their present size, so that thickness does not keep cloth from
+/// shrinking.
+const SIZE_SHARE: f32 = 0.5;
+/// Whatever those say, they keep this share of their thickness.
+const THINNEST: f32 = 0.1;
+
+/// Two patches now, and when the first of their paths run out.
+struct Pair<'a, S: Simd> {
+    tracks: [&'a Track; 2],
+    start: Table<S, 2>,
+    end: Table<S, 2>,
+}
+
+/// Room to work in.
+#[derive(Debug, Default)]
+pub(super) struct Candidates {
+    exposure: Box<Exposure>,
+    /// For each [`Kind`].
+    overlapping: [Pairs; 2],
+    close: [Pairs; 2],
+}
+
+impl Candidates {
+    /// Adds a list of each [`Kind`] to `bundles`, unless the patches do not even come close.
+    #[inline(always)]
+    pub fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        tracks: [&Track; 2],
+        bundles: &mut Bundles,
+    ) -> Option<[List; 2]> {
+        let duration = tracks[0].paths.remaining().min(tracks[1].paths.remaining());
+        let (axes, drift) = point_of_view(tracks);
+        let gone = Vectors::splat(simd, drift * duration);
+        let [mut start, mut end] = [[[gone; 2]; 2]; 2];
+        for (side, Track { paths, .. }) in tracks.into_iter().enumerate() {
+            let (now, then) = (
+                paths.at(simd, paths.age),
+                paths.at(simd, paths.age + duration),
+            );
+            for half in 0..2 {
+                start[side][half] = now[half].transformed(&axes);
+                end[side][half] = (then[half] - gone).transformed(&axes);
+            }
+        }
+        let reaches = [reaches(tracks[0]), reaches(tracks[1])];
+        if !self
+            .exposure
+            .list(simd, tracks, [start, end], reaches[0][0] + reaches[1][0])
+        {
+            return None;
+        }
+        let pair = Pair {
+            tracks,
+            start: Table::new(start),
+            end: Table::new(end),
+        };
+        self.exposure.bound(simd, [&pair.start, &pair.end], reaches);
+        // Each stage ends in a long wait for its result, which the other kind's work fills.
+        self.overlapping[0].find::<S, 1, 3>(simd, tracks, &self.exposure);
+        self.overlapping[1].find::<S, 2, 2>(simd, tracks, &self.exposure);
+        self.keep_close(simd, &pair, Kind::VertexTriangle);
+        self.keep_close(simd, &pair, Kind::EdgeEdge);
+        Some([
+            self.bundle(simd, &pair, Kind::VertexTriangle, bundles),
+            self.bundle(simd, &pair, Kind::EdgeEdge, bundles),
+        ])
+    }
+
+    /// Keeps the overlapping pairs, but for those that one axis separates both now and then.
+    #[inline(always)]
+    fn keep_close<S: Simd>(&mut self, simd: S, pair: &Pair<S>, kind: Kind) {
+        let [a, b] = pair.tracks;
+        let (overlapping, kept) = (
+            &self.overlapping[kind as usize],
+            &mut self.close[kind as usize],
+        );
+        let reach = a.reach(kind) + b.reach(kind);
+        kept.clear();
+        for index in 0..overlapping.batch_count() {
+            let (codes, used) = overlapping.batch(simd, index);
+            let offset = Corners::pick(&pair.start, codes, kind).gap(kind).offset;
+            let distance = offset.length();
+            let mut close = distance.simd_lt(reach);
+            if !(a.paths.still && b.paths.still) {
+                let end = Corners::pick(&pair.end, codes, kind);
+                close |= end.clearance(kind, offset).simd_lt(distance * reach);
+            }
+            kept.push(codes, close & used);
+        }
+    }
+
+    /// Gives each close pair its thickness.
+    #[inline(always)]
+    fn bundle<S: Simd>(&self, simd: S, pair: &Pair<S>, kind: Kind, bundles: &mut Bundles) -> List {
+        let ([a, b], close) = (pair.tracks, &self.close[kind as usize]);
+        if close.batch_count() == 0 {
+            return List::EMPTY;
+        }
+        let full = kind.share() * a.thickness.midpoint(b.thickness);
+        let rest_bounds = a.patch.rest_bounds.zip(b.patch.rest_bounds);
+        let near_at_rest = (a.first, a.patch.piece) == (b.first, b.patch.piece)
+            && rest_bounds.is_some_and(|(a, b)| a.grown(full / REST_SHARE).overlaps(b));
+        // With no rest shape to measure in, features are no closer than the edges round their corners.
+        let joined = (a.sewn && b.sewn) || (rest_bounds.is_none() && a.adjoins(b));
+        let mut list = List::EMPTY;
+        for index in (0..close.batch_count()).rev() {
+            let (codes, used) = close.batch(simd, index);
+            let mut most = Floats::splat(simd, full);
+            if near_at_rest || joined {
+                most = most.min(Corners::pick(&pair.start, codes, kind).size(kind) * SIZE_SHARE);
+            }
+            if near_at_rest {
+                let rest = Table::new([a.patch.rest.load(simd), b.patch.rest.load(simd)]);
+                let at_rest = Corners::pick(&rest, codes, kind).gap(kind);
+                most = most.min(at_rest.offset.length() * REST_SHARE);
+            }
+            if joined {
+                let clearances =
+                    Table::new([clearances(simd, &a.patch), clearances(simd, &b.patch)]);
+                for corner in Corners::pick(&clearances, codes, kind).0 {
+                    most = most.min(corner.x * REST_SHARE);
+                }
+            }
+            let shares = (most * full.recip()).max(THINNEST);
+            bundles.push(
+                &mut list,
+                codes,
+                used.select(shares, Floats::splat(simd, 0.0)),
+            );
+        }
+        list
+    }
+}
+
+#[inline(always)]
+fn reaches(track: &Track) -> [f32; 2] {
+    [
+        track.reach(Kind::VertexTriangle),
+        track.reach(Kind::EdgeEdge),
+    ]
+}
+
+/// A rotation and a velocity in which boxes round the features of two patches are tight: the cloth
+/// lies level, one patch is beside the other, and together they stand still.
+#[inline(always)]
+fn point_of_view([a, b]: [&Track; 2]) -> (Mat3, Vec3) {
+    let (up, other) = (a.cone.axis, b.cone.axis);
+    let up = (up + other * up.dot(other).signum()).normalize();
+    let (a, b) = (a.bounds(), b.bounds());
+    let across = up.cross(b.start.center() - a.start.center());
+    let across = if across.length_squared() > 1e-10 {
+        across.normalize()
+    } else {
+        up.any_orthonormal_vector()
+    };
+    (
+        Mat3::from_cols(across, up.cross(across), up).transpose(),
+        a.rate.center().midpoint(b.rate.center()),
+    )
+}
+
+/// A patch's clearances, in every coordinate.
+#[inline(always)]
+fn clearances<S: Simd>(simd: S, patch: &Patch) -> Slots<S> {
+    let (low, high) = (
+        patch.clearances[0].load(simd),
+        patch.clearances[1].load(simd),
+    );
+    [
+        Vectors {
+            x: low,
+            y: low,
+            z: low,
+        },
+        Vectors {
+            x: high,
+            y: high,
+            z: high,
+        },
+    ]
+}

@@ -1,0 +1,148 @@
+//! Cuts a mesh into regions that each fit in a patch.
+//!
+//! They grow over the surface, one beside another. Cuts through space would break pleats and layers
+//! into crumbs, and every crumb would cost as much as a whole patch.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use super::{EDGES, SLOTS};
+use crate::{ClothMesh, simd::LANES};
+
+/// A region looks at no more than this many of the triangles on one edge.
+const MOST_SIDES: usize = 4;
+
+#[derive(Debug)]
+pub(super) struct Region {
+    pub particles: Vec<u32>,
+    /// Those that no earlier region has.
+    pub edges: Vec<u32>,
+    pub triangles: Vec<u32>,
+    pub center: Vec3,
+}
+
+struct Grower<'a> {
+    mesh: &'a ClothMesh,
+    centers: Vec<Vec3>,
+    triangle_is_taken: Vec<bool>,
+    edge_is_taken: Vec<bool>,
+    /// For each particle, how many of its triangles are left, and the last region to have it.
+    left: Vec<u32>,
+    holders: Vec<usize>,
+}
+
+pub(super) fn regions(mesh: &ClothMesh) -> Vec<Region> {
+    let center =
+        |corners: &[u32; 3]| corners.iter().map(|&p| mesh.rest[p as usize]).sum::<Vec3>() / 3.0;
+    let mut grower = Grower {
+        mesh,
+        centers: mesh.triangles.iter().map(center).collect(),
+        triangle_is_taken: vec![false; mesh.triangles.len()],
+        edge_is_taken: vec![false; mesh.edges().len()],
+        left: vec![0; mesh.rest.len()],
+        holders: vec![usize::MAX; mesh.rest.len()],
+    };
+    for &particle in mesh.triangles.as_flattened() {
+        grower.left[particle as usize] += 1;
+    }
+    let (mut regions, mut rims) = (Vec::new(), VecDeque::new());
+    for first in 0..mesh.triangles.len() as u32 {
+        if !grower.triangle_is_taken[first as usize] {
+            rims.push_back(vec![first]);
+        }
+        while let Some(rim) = rims.front() {
+            // Starting in the tightest corner leaves the fewest gaps.
+            let free = rim
+                .iter()
+                .filter(|&&triangle| !grower.triangle_is_taken[triangle as usize]);
+            let Some(&seed) = free.min_by_key(|&&triangle| grower.room_round(triangle)) else {
+                rims.pop_front();
+                continue;
+            };
+            let (region, rim) = grower.grow(seed, regions.len());
+            regions.push(region);
+            rims.push_back(rim);
+        }
+    }
+    regions
+}
+
+impl Grower<'_> {
+    fn room_round(&self, triangle: u32) -> u32 {
+        let corners = self.mesh.triangles[triangle as usize].iter();
+        corners.map(|&particle| self.left[particle as usize]).sum()
+    }
+
+    /// Returns the region with this `number`, and the triangles beside it.
+    fn grow(&mut self, seed: u32, number: usize) -> (Region, Vec<u32>) {
+        let mut region = Region {
+            particles: Vec::with_capacity(SLOTS),
+            edges: Vec::with_capacity(EDGES.len() * LANES),
+            triangles: Vec::with_capacity(SLOTS),
+            center: self.centers[seed as usize],
+        };
+        let mut rim = vec![seed];
+        while region.triangles.len() < SLOTS && region.edges.len() + 2 <= EDGES.len() * LANES {
+            // Triangles that fill a notch come first, then those that would be cut off, then the nearest.
+            let rank = |&index: &usize| {
+                let (triangle, mut new, mut least) = (rim[index] as usize, 0, u32::MAX);
+                for &particle in &self.mesh.triangles[triangle] {
+                    new += usize::from(self.holders[particle as usize] != number);
+                    least = least.min(self.left[particle as usize]);
+                }
+                let class = new.min(1) as u64 * u64::from(least.min(2));
+                class << 32
+                    | u64::from(
+                        self.centers[triangle]
+                            .distance_squared(region.center)
+                            .to_bits(),
+                    )
+            };
+            let has_room = region.particles.len() < SLOTS;
+            match (0..rim.len()).min_by_key(rank) {
+                Some(best) if has_room || rank(&best) >> 32 == 0 => {
+                    self.take(
+                        rim.swap_remove(best) as usize,
+                        number,
+                        &mut region,
+                        &mut rim,
+                    );
+                }
+                _ => break,
+            }
+        }
+        (region, rim)
+    }
+
+    fn take(&mut self, triangle: usize, number: usize, region: &mut Region, rim: &mut Vec<u32>) {
+        self.triangle_is_taken[triangle] = true;
+        region.triangles.push(triangle as u32);
+        region.center = region.center.lerp(
+            self.centers[triangle],
+            (region.triangles.len() as f32).recip(),
+        );
+        for particle in self.mesh.triangles[triangle] {
+            self.left[particle as usize] -= 1;
+            if std::mem::replace(&mut self.holders[particle as usize], number) != number {
+                region.particles.push(particle);
+            }
+        }
+        let topology = &self.mesh.topology;
+        for edge in topology.triangle_edges[triangle] {
+            if !std::mem::replace(&mut self.edge_is_taken[edge as usize], true) {
+                region.edges.push(edge);
+            }
+            for other in topology
+                .sides(edge as usize)
+                .iter()
+                .take(MOST_SIDES)
+                .map(|side| side / 3)
+            {
+                if !self.triangle_is_taken[other as usize] && !rim.contains(&other) {
+                    rim.push(other);
+                }
+            }
+        }
+    }
+}
