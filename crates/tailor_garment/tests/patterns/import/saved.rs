@@ -4,6 +4,7 @@ use glam::vec3;
 use tailor_garment::*;
 
 const VERSION_1: &str = include_str!("../saved_version_1.garment.ron");
+const VERSION_2: &str = include_str!("../saved_version_2.garment.ron");
 
 /// The cone that the file was draped on.
 fn cone() -> Body {
@@ -31,15 +32,12 @@ fn cone() -> Body {
 
 /// A saved drape's fingerprint is of this text, so a new field must not be written while unused.
 #[test]
-fn version_1_is_saved_again_as_it_was() {
-    let garment = Garment::parse(VERSION_1.as_bytes(), "a.garment.ron").unwrap();
-    assert!(
-        garment
-            .to_ron()
-            .lines()
-            .skip(1)
-            .eq(VERSION_1.lines().skip(1))
-    );
+fn every_version_is_saved_again_as_it_was() {
+    for text in [VERSION_1, VERSION_2] {
+        let garment = Garment::parse(text.as_bytes(), "a.garment.ron").unwrap();
+        assert!(garment.to_ron().lines().skip(1).eq(text.lines().skip(1)));
+        assert_eq!(garment.mesh(0.05).unwrap().parts.len(), 3);
+    }
 }
 
 #[test]
