@@ -6,6 +6,7 @@ pub(crate) mod rest;
 mod source;
 mod start;
 mod subdivide;
+mod vertices;
 
 use std::sync::Arc;
 

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use bevy::{math::VectorSpace, prelude::*};
-use tailor_solver::{
-    ClothMesh, Drawing, MeshSource, Pose, Skin, Surface, VertexError, nearest_on_mesh,
-};
+use bevy::prelude::*;
+use tailor_solver::{ClothMesh, Drawing, MeshSource, Pose, Skin, Surface};
 
-use super::{Sewn, subdivide::subdivide};
-use crate::{ClothFault, VertexSelection, mesh_data, morph::Morphs};
+use super::{
+    Sewn,
+    subdivide::subdivide,
+    vertices::{ProxyMap, with_middles},
+};
+use crate::{ClothFault, mesh_data, morph::Morphs};
 
 const AUTOMATIC_PARTICLES: f32 = 1500.0;
 
@@ -46,48 +48,17 @@ pub(crate) struct RestData {
     /// The user's mesh, morphed, with normals, and subdivided if need be.
     pub mesh: Mesh,
     /// For each vertex that subdividing appended, the two that it lies between.
-    middles: Vec<[u32; 2]>,
+    pub(super) middles: Vec<[u32; 2]>,
     pub stretch: Mat3,
     pub simulated: Arc<ClothMesh>,
     pub drawing: Drawing,
-    proxy: Option<ProxyMap>,
+    pub(super) proxy: Option<ProxyMap>,
     /// Moves the simulated vertices as the mesh is animated. Unskinned cloth has one joint.
     pub skin: Skin,
     /// Of the simulated vertices.
     pub morphs: Morphs,
     /// Drawn vertices that stay near their animated place, and how near.
     pub held: Vec<(u32, f32)>,
-}
-
-struct ProxyMap {
-    /// For each simulated vertex, the nearest place on the drawn mesh.
-    on_drawn: Vec<([u32; 3], [f32; 3])>,
-    /// For each drawn vertex, the nearest simulated one.
-    nearest: Vec<u32>,
-}
-
-impl ProxyMap {
-    /// A value for each simulated vertex, from one for each drawn vertex.
-    fn sample<T: VectorSpace<Scalar = f32>>(&self, values: &[T]) -> Vec<T> {
-        let mix = |(corners, weights): &([u32; 3], [f32; 3])| {
-            (0..3).fold(T::ZERO, |sum, k| {
-                sum + values[corners[k] as usize] * weights[k]
-            })
-        };
-        self.on_drawn.iter().map(mix).collect()
-    }
-}
-
-/// Appends the value midway between each pair of vertices.
-fn with_middles<T: VectorSpace<Scalar = f32>>(mut values: Vec<T>, middles: &[[u32; 2]]) -> Vec<T> {
-    for &[a, b] in middles {
-        values.push((values[a as usize] + values[b as usize]) * 0.5);
-    }
-    values
-}
-
-fn heaviest((corners, weights): ([u32; 3], [f32; 3])) -> u32 {
-    corners[Vec3::from(weights).max_position()]
 }
 
 fn stretched(stretch: Mat3, vectors: &[Vec3]) -> Vec<Vec3> {
@@ -190,16 +161,7 @@ impl RestData {
         let (drawing, map) = match &proxy {
             None => (Drawing::direct(&simulated, &normals, &tangents), None),
             Some(proxy) => {
-                let map = ProxyMap {
-                    on_drawn: nearest_on_mesh(&drawn.positions, &drawn.triangles, &proxy.positions),
-                    nearest: nearest_on_mesh(&proxy.positions, &proxy.triangles, &drawn.positions)
-                        .into_iter()
-                        .map(heaviest)
-                        .collect(),
-                };
-                if map.on_drawn.is_empty() {
-                    return Err(tailor_solver::MeshError::NoArea.into());
-                }
+                let map = ProxyMap::new(&drawn, proxy)?;
                 (
                     Drawing::through_proxy(&simulated, &drawn.positions, &normals, &tangents),
                     Some(map),
@@ -233,88 +195,6 @@ impl RestData {
             morphs,
             held: sewn.map(|sewn| sewn.held).unwrap_or_default(),
         })
-    }
-
-    pub fn has_proxy(&self) -> bool {
-        self.proxy.is_some()
-    }
-
-    /// The simulated vertex that stands for a drawn one.
-    pub fn simulated_vertex(&self, vertex: u32) -> Result<u32, VertexError> {
-        let Some(ProxyMap { nearest, .. }) = &self.proxy else {
-            return Ok(vertex);
-        };
-        nearest
-            .get(vertex as usize)
-            .copied()
-            .ok_or(VertexError::OutOfRange {
-                vertex,
-                count: nearest.len(),
-            })
-    }
-
-    /// The drawn vertex that stands for a simulated one.
-    pub fn drawn_vertex(&self, vertex: u32) -> u32 {
-        self.proxy
-            .as_ref()
-            .map_or(vertex, |map| heaviest(map.on_drawn[vertex as usize]))
-    }
-
-    /// The number of vertices in the user's own mesh.
-    pub fn source_vertex_count(&self) -> usize {
-        self.mesh.count_vertices() - self.middles.len()
-    }
-
-    /// Carries values from 0 to 1 from the user's vertices, or all drawn ones, to the simulated ones.
-    /// Each 1 reaches one, however coarse the proxy.
-    pub fn carry(&self, values: Vec<f32>) -> Vec<f32> {
-        let lacking = &self.middles[values.len() - self.source_vertex_count()..];
-        let values = with_middles(values, lacking);
-        let Some(map) = &self.proxy else {
-            return values;
-        };
-        let mut carried = map.sample(&values);
-        map.nearest
-            .iter()
-            .zip(&values)
-            .filter(|(_, value)| **value >= 1.0)
-            .for_each(|(&vertex, _)| carried[vertex as usize] = 1.0);
-        carried
-    }
-
-    /// The simulated vertices that a selection stands for, and what is wrong with it, if anything.
-    pub fn select(&self, selection: &VertexSelection) -> (Vec<u32>, Option<ClothFault>) {
-        let positions = mesh_data::positions(&self.mesh).unwrap_or_default();
-        let (count, mut chosen) = (self.source_vertex_count(), selection.resolve(positions));
-        let fault = match selection {
-            VertexSelection::Vertices(vertices) => {
-                // What lies between two chosen vertices of the user's mesh is chosen too.
-                for (middle, &[a, b]) in (count..).zip(&self.middles) {
-                    chosen[middle] |= chosen[a as usize] && chosen[b as usize];
-                }
-                let count = positions.len();
-                vertices
-                    .iter()
-                    .find(|&&vertex| vertex as usize >= count)
-                    .map(|&vertex| VertexError::OutOfRange { vertex, count }.into())
-            }
-            _ => (!chosen.contains(&true)).then(|| ClothFault::EmptyRegion {
-                min: positions.iter().copied().fold(Vec3::INFINITY, Vec3::min),
-                max: positions
-                    .iter()
-                    .copied()
-                    .fold(Vec3::NEG_INFINITY, Vec3::max),
-            }),
-        };
-        let carried = self.carry(chosen.into_iter().map(f32::from).collect());
-        (
-            (0..)
-                .zip(carried)
-                .filter(|(_, value)| *value > 0.99)
-                .map(|(vertex, _)| vertex)
-                .collect(),
-            fault,
-        )
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod groups;
+mod set;
 mod sync;
 
 use bevy::prelude::*;

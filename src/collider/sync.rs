@@ -1,43 +1,24 @@
 //! Keeps the solver's colliders in step with their entities.
 
 use bevy::{
-    ecs::{
-        entity::EntityHashMap, entity_disabling::Disabled, query::QueryData, system::SystemParam,
-    },
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, query::QueryData},
     math::Affine3A,
     mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     prelude::*,
 };
-use tailor_solver::ColliderId;
 
 use super::{
     Groups,
-    geometry::{Geometry, Part, Scratch},
+    geometry::Geometry,
+    set::{Context, Set},
 };
 use crate::{
-    BodyCollider, ClothBody, ClothCollider, ClothFault, ClothGroups, Cloths, ColliderShape,
+    BodyCollider, ClothBody, ClothCollider, ClothGroups, Cloths, ColliderShape,
     build::ModifiedMeshes,
-    character::{Bodies, BodyKey, BodyMesh},
-    error::Faults,
-    gather::Jumped,
+    character::{Bodies, BodyMesh},
     mesh_data,
-    placement::{Bone, IsInPlace, Transforms, has_moved},
-    simulation::Frame,
+    placement::{Bone, IsInPlace, has_moved},
 };
-
-/// The solver colliders of one component.
-#[derive(Default)]
-struct Set {
-    parts: Vec<(Part, ColliderId)>,
-    groups: ClothGroups,
-    has_body: bool,
-    /// Whether it was refused, and so is tried again when its entity changes.
-    has_failed: bool,
-    mesh: Option<AssetId<Mesh>>,
-    /// Bevy tells of a changed mesh a frame late, so one that has changed once is read every frame.
-    is_deforming: bool,
-    body: BodyKey,
-}
 
 #[derive(Resource, Default)]
 pub(crate) struct Colliders {
@@ -53,16 +34,6 @@ pub(crate) struct Shaped {
     skin: Option<&'static SkinnedMesh>,
     groups: Groups,
     body: Option<&'static ClothBody>,
-}
-
-#[derive(SystemParam)]
-pub(crate) struct Context<'w, 's> {
-    transforms: Transforms<'w, 's>,
-    frame: Res<'w, Frame>,
-    jumped: Res<'w, Jumped>,
-    cloths: ResMut<'w, Cloths>,
-    scratch: Local<'s, Scratch>,
-    faults: Faults<'w, 's>,
 }
 
 #[expect(clippy::too_many_arguments, reason = "a system's parameters")]
@@ -152,123 +123,6 @@ pub(crate) fn gather_colliders(
             groups.copied().unwrap_or_default(),
             None,
         );
-    }
-}
-
-impl Set {
-    /// Takes the mesh's new positions, and returns whether they differ. If more than those has been
-    /// modified, the set `is_stale`.
-    fn read_positions(&mut self, mesh: &Mesh, is_modified: bool, is_stale: &mut bool) -> bool {
-        let now = mesh_data::positions(mesh).unwrap_or_default();
-        let [
-            (
-                Part {
-                    geometry:
-                        Geometry::Triangles {
-                            positions,
-                            triangles,
-                        },
-                    ..
-                },
-                _,
-            ),
-        ] = &mut self.parts[..]
-        else {
-            *is_stale = is_modified;
-            return false;
-        };
-        let indices = || {
-            mesh.indices()
-                .into_iter()
-                .flat_map(|indices| indices.iter().map(|index| index as u32))
-        };
-        let is_list = mesh.primitive_topology() == bevy::mesh::PrimitiveTopology::TriangleList;
-        *is_stale = now.len() != positions.len()
-            || (is_list
-                && indices().next().is_some()
-                && !indices().eq(triangles.as_flattened().iter().copied()));
-        let has_deformed = !*is_stale && now != positions;
-        if has_deformed {
-            positions.copy_from_slice(now);
-        }
-        has_deformed
-    }
-
-    fn clear(&mut self, cloths: &mut Cloths) {
-        for (_, id) in self.parts.drain(..) {
-            cloths.solver.remove_collider(id);
-            cloths.collider_entities.remove(&id);
-        }
-    }
-}
-
-impl Context<'_, '_> {
-    fn rebuild(
-        &mut self,
-        entity: Entity,
-        set: &mut Set,
-        parts: Result<Vec<(Bone, Geometry)>, ClothFault>,
-        friction: Option<f32>,
-    ) {
-        set.clear(&mut self.cloths);
-        let add = |(bone, geometry)| -> Result<(), ClothFault> {
-            let (part, mut collider) =
-                Part::new(bone, geometry, &self.transforms, &mut self.scratch)?;
-            collider.set_friction(friction)?;
-            collider.set_groups(set.groups.into());
-            let id = self.cloths.solver.add_collider(collider);
-            self.cloths.collider_entities.insert(id, entity);
-            set.parts.push((part, id));
-            Ok(())
-        };
-        let added = parts.and_then(|parts| parts.into_iter().try_for_each(add));
-        set.has_failed = self.faults.check(entity, added).is_none();
-    }
-
-    fn follow(
-        &mut self,
-        entity: Entity,
-        set: &mut Set,
-        has_deformed: bool,
-        groups: ClothGroups,
-        body: Option<&ClothBody>,
-    ) {
-        let is_changed = std::mem::replace(&mut set.groups, groups) != groups;
-        let is_changed = std::mem::replace(&mut set.has_body, body.is_some())
-            || is_changed
-            || body.is_some()
-            || has_deformed;
-        let has_jumped =
-            !self.frame.is_running || (!self.jumped.is_empty() && self.jumped.contains(&entity));
-        let mut moved = set
-            .parts
-            .iter_mut()
-            .filter(|(part, _)| is_changed || part.has_moved(&self.transforms));
-        let followed = moved.try_for_each(|(part, id)| -> Result<(), ClothFault> {
-            let collider = &mut self.cloths.solver[*id];
-            part.follow(collider, has_deformed, &self.transforms, &mut self.scratch)?;
-            collider.set_groups(groups.into());
-            collider.set_body(body.map(solver_body))?;
-            if has_jumped {
-                collider.arrive();
-            }
-            Ok(())
-        });
-        if self.faults.check(entity, followed).is_none() {
-            set.clear(&mut self.cloths);
-            set.has_failed = true;
-        }
-    }
-}
-
-fn solver_body(body: &ClothBody) -> tailor_solver::Body {
-    tailor_solver::Body {
-        inverse_mass: body.inverse_mass,
-        inverse_inertia: body.inverse_inertia,
-        center_of_mass: body.center_of_mass.as_dvec3(),
-        linear_velocity: body.linear_velocity,
-        angular_velocity: body.angular_velocity,
-        acceleration: body.acceleration,
     }
 }
 
