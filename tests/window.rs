@@ -87,34 +87,32 @@ fn two_clicks_and_space_sew_two_panels_together() {
     let window = window.expect("the window should open");
     xdotool(&format!("windowfocus --sync {window}"));
 
-    let is_attached = tries().any(|pause| {
+    let save = |pause| {
+        xdotool("key ctrl+s");
+        sleep(pause);
+        Workbench::new(Garment::read(&file).unwrap()).unwrap()
+    };
+
+    // Each try picks lower down, since picking a pair again would remove it.
+    let pair = tries().zip((330..).step_by(20)).find_map(|(pause, y)| {
         xdotool("key Escape a");
         // Either side of the middle of the 3D view.
         for x in [320, 480] {
-            for action in [&format!("mousemove --window {window} {x} 380"), "click 1"] {
+            for action in [&format!("mousemove --window {window} {x} {y}"), "click 1"] {
                 xdotool(action);
                 sleep(pause);
             }
         }
-        xdotool(&format!("getwindowname {window}")) == "panels* - Tailor"
+        let saved = save(pause);
+        (saved.mesh().pairs.iter().copied())
+            .find(|&[a, b]| saved.mesh().part_of(a) != saved.mesh().part_of(b))
     });
-    assert!(is_attached, "two clicks should change the garment");
+    let [a, b] = pair.expect("two clicks should attach one panel to the other");
+    let gap = |positions: &[Vec3]| positions[a as usize].distance(positions[b as usize]);
+    assert!(gap(&two_panels().mesh(0.03).unwrap().positions) > 0.1);
 
     xdotool("key space");
-    let is_sewn = tries().any(|pause| {
-        xdotool("key ctrl+s");
-        sleep(pause);
-        let saved = Workbench::new(Garment::read(&file).unwrap()).unwrap();
-        let &[[a, b]] = &saved.mesh().pairs[..] else {
-            return false;
-        };
-        let gap = |positions: &[Vec3]| positions[a as usize].distance(positions[b as usize]);
-        assert!(
-            saved.mesh().part_of(a) != saved.mesh().part_of(b)
-                && gap(&saved.mesh().positions) > 0.1
-        );
-        gap(saved.positions()) < 0.001
-    });
+    let is_sewn = tries().any(|pause| gap(save(pause).positions()) < 0.001);
     assert!(is_sewn, "the saved pair should be closed");
 
     xdotool("key ctrl+q");

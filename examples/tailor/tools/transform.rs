@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
             _ = commands.spawn((Handles, Transform::default()))
         })
         // Before anything is drawn from the mesh, which this changes.
-.add_systems(PreUpdate, follow_the_gizmo);
+        .add_systems(PreUpdate, follow_the_gizmo);
 }
 
 pub struct Transformer(Option<TransformGizmoMode>);

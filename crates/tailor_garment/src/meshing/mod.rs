@@ -196,13 +196,15 @@ impl GarmentMesh {
         triangle.map(|vertex| self.positions[vertex as usize])
     }
 
-    /// The edges round each piece and along its cuts, each with whether both its ends are sewn.
+    /// The edges round each piece and along its cuts, each with whether it is sewn to another.
     pub fn borders(&self) -> Vec<([u32; 2], bool)> {
-        let mut is_sewn = vec![false; self.positions.len()];
-        (self.stitches.as_flattened().iter()).for_each(|&end| is_sewn[end as usize] = true);
+        let joined = |ends: [u32; 2]| unordered(ends.map(|end| self.sewn[end as usize]));
         let sides = self.rim(|vertex| vertex).into_iter();
-        sides
-            .map(|[a, b, _]| ([a, b], is_sewn[a as usize] && is_sewn[b as usize]))
+        let mut sides = Vec::from_iter(sides.map(|[a, b, _]| [a, b]));
+        sides.sort_unstable_by_key(|&ends| joined(ends));
+        let edges = sides.chunk_by(|&a, &b| joined(a) == joined(b));
+        edges
+            .flat_map(|sides| sides.iter().map(|&ends| (ends, sides.len() > 1)))
             .collect()
     }
 
