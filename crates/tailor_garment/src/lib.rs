@@ -25,7 +25,6 @@ mod mannequin;
 mod mesh;
 mod meshing;
 mod read;
-mod sets;
 mod surgery;
 mod write;
 

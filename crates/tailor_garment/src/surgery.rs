@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{meshing::unordered, sets::lowest_joined};
+use tailor_solver::lowest_joined;
+
+use crate::meshing::unordered;
 
 /// A vertex on the far side of a cut.
 pub struct VertexCopy {

@@ -25,3 +25,17 @@ impl DisjointSets {
         self.0[a.max(b) as usize] = a.min(b);
     }
 }
+
+/// For each of `count` indices, the lowest that a chain of `pairs` joins it to. From a list of
+/// stitches, that is what [`ClothMesh::with_joined_vertices`](crate::ClothMesh::with_joined_vertices)
+/// takes.
+///
+/// # Panics
+///
+/// If a pair has an index that is not below `count`.
+pub fn lowest_joined(count: usize, pairs: impl IntoIterator<Item = [u32; 2]>) -> Vec<u32> {
+    let mut sets = DisjointSets::default();
+    sets.reset(count);
+    pairs.into_iter().for_each(|[a, b]| sets.join(a, b));
+    (0..count as u32).map(|index| sets.find(index)).collect()
+}

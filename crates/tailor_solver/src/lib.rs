@@ -58,6 +58,7 @@ pub use collider::{Body, Collider, ColliderContact, ColliderCrossing, ColliderMe
 pub use constraints::leash::Leash;
 pub use constraints::stitch::{Stitch, StitchEnd};
 pub use contact::{ClothContact, ClothCrossing};
+pub use disjoint_sets::lowest_joined;
 pub use drawing::{Drawing, Vertices};
 pub use environment::Environment;
 pub use error::{ColliderError, MeshError, StitchError, ValueError, VertexError};

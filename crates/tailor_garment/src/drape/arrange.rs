@@ -1,9 +1,10 @@
 //! Moves the laid-out pieces to where sewing them will put the garment on the body.
 
 use glam::{Quat, Vec3, Vec3Swizzles};
+use tailor_solver::lowest_joined;
 
 use super::Body;
-use crate::{Figure, GarmentMesh, sets::lowest_joined};
+use crate::{Figure, GarmentMesh};
 
 /// A sleeve this far to one side of its arm, in metres, still closes round it.
 const ON_ARM: f32 = 0.03;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use tailor_solver::lowest_joined;
 
-use crate::{Figure, GarmentMesh, meshing::sides, sets::lowest_joined};
+use crate::{Figure, GarmentMesh, meshing::sides};
 
 /// An upper edge reaches this far below its opening's top, as a share of the stature.
 const DEPTH: f32 = 0.12;

@@ -1,12 +1,13 @@
 //! A garment that moves freely in a studio, with nothing but its pins and its waistband held.
 
 use glam::{DVec3, Vec3};
+use tailor_solver::lowest_joined;
 use tailor_solver::{
     Cloth, ClothId, ClothOptions, Collider, Environment, Leash, Pose, Shape, Solver, StitchEnd,
 };
 
 use super::{Body, DrapeError, hold::Holds, scene::FRAME};
-use crate::{GarmentMesh, PropShape, Studio, sets::lowest_joined};
+use crate::{GarmentMesh, PropShape, Studio};
 
 /// The distance kept from the body, in metres: little more than a drape ends with.
 const MARGIN: f32 = 0.002;

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use tailor_solver::lowest_joined;
+
 use super::{Hit, Workbench};
-use crate::{Form, Run, meshing::Station, sets::lowest_joined};
+use crate::{Form, Run, meshing::Station};
 
 /// A mesh's border has a corner where it turns by more than this, in radians.
 const CORNER: f32 = 0.9;

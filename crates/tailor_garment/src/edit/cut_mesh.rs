@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use tailor_solver::lowest_joined;
+
 use super::{Edit, EditError, Hit, references::Heir};
 use crate::{
     Form, MeshPiece, Piece, Run, Spot,
     meshing::{CUT_GAP, sides, unordered},
-    sets::lowest_joined,
     surgery::{kept, open_edges, renumber},
 };
 

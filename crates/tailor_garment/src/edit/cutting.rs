@@ -4,8 +4,10 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
+use tailor_solver::lowest_joined;
+
 use super::{Edit, EditError, Hit, Workbench};
-use crate::{Form, meshing::sides, sets::lowest_joined};
+use crate::{Form, meshing::sides};
 
 /// How much a path is held to the straight line, against being short.
 const STRAIGHTNESS: f32 = 0.5;

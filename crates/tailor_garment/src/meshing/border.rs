@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use glam::DVec2;
+use tailor_solver::lowest_joined;
 
 use super::{
     MAX_VERTICES,
     rings::{Chain, Ring, Rings},
 };
-use crate::{Garment, PatternError, sets::lowest_joined};
+use crate::{Garment, PatternError};
 
 /// An interval shorter than this share of an edge becomes a single vertex.
 pub const SHORTEST: f64 = 0.3;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
+use tailor_solver::lowest_joined;
+
 use super::{
     border::{Border, SHORTEST, borders, nearest},
     memo::Memo,
@@ -12,7 +14,7 @@ use super::{
     rings::{Chain, Rings},
     unordered,
 };
-use crate::{Garment, Panel, PatternError, sets::lowest_joined};
+use crate::{Garment, Panel, PatternError};
 
 /// A piece, and a vertex of it.
 pub type PieceVertex = (usize, u32);

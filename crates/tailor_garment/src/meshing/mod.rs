@@ -17,14 +17,13 @@ use std::ops::{Range, RangeInclusive};
 
 use glam::{Vec2, Vec3};
 use kurbo::Shape;
+use tailor_solver::lowest_joined;
 
 use self::cutting::Cutting;
 pub(crate) use self::{
     cutting::MeshCache, marks::Spots, panel::CUT_GAP, seams::Station, transfer::Transfer,
 };
-use crate::{
-    Anchor, FabricChoice, Form, Garment, PatternError, Piece, Placement, sets::lowest_joined,
-};
+use crate::{Anchor, FabricChoice, Form, Garment, PatternError, Piece, Placement};
 
 /// The most vertices that a meshed garment may have.
 pub const MAX_VERTICES: usize = 500_000;

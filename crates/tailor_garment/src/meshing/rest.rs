@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use glam::{Vec2, Vec3};
+use tailor_solver::lowest_joined;
 
 use super::{GarmentMesh, Part, cutting::Cutting, nearby::Nearby, sides, unordered};
-use crate::{Garment, sets::lowest_joined};
+use crate::Garment;
 
 impl GarmentMesh {
     /// For the part added last, whose vertices are at `local` before it is placed.
