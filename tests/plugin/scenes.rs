@@ -201,6 +201,14 @@ fn every_component_and_resource_survives_a_scene_file() {
             .load("cape.glb#Mesh0/Primitive0"),
     );
     saved.entity_mut(other).insert(proxy.clone());
+    #[cfg(feature = "garment")]
+    let wear = Wear(
+        game.world()
+            .resource::<AssetServer>()
+            .load("dress.garment.ron"),
+    );
+    #[cfg(feature = "garment")]
+    saved.entity_mut(other).insert(wear.clone());
     let mut pairs = AttachPairs::default();
     pairs.add(ClothVertex::new(holder, 1), ClothVertex::new(other, 2));
     saved.insert_resource(pairs);
@@ -217,6 +225,8 @@ fn every_component_and_resource_survives_a_scene_file() {
     }
     components!(other, check);
     assert_eq!(game.world().get(other), Some(&proxy));
+    #[cfg(feature = "garment")]
+    assert_eq!(game.world().get(other), Some(&wear));
     assert!(
         game.pairs()
             .contains(ClothVertex::new(holder, 1), ClothVertex::new(other, 2))

@@ -1,11 +1,13 @@
 //! Finds the arms of an unlabelled body.
 //!
-//! Rings of equal distance from a fingertip travel up the arm, and widen abruptly at the chest.
+//! Rings of equal distance from a fingertip travel up the arm, and widen abruptly at the chest. An
+//! arm that is a piece of its own ends where it enters the trunk.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::Vec3;
 
+use super::pieces::{Pieces, encloses};
 use crate::{TriangleMesh, meshing::sides};
 
 /// The distance between rings, as a share of the body's height.
@@ -17,13 +19,19 @@ const LAST: usize = 56;
 const WIDEST: f32 = 7.0;
 /// On an arm, each ring is less than this many steps wider than the last.
 const TAPER: f32 = 0.25;
+/// A shoulder is at most this many steps from the middle of the body.
+const BROADEST: f32 = 22.0;
+/// How many of the mesh's pieces are tried, from the outermost.
+const MOST_TIPS: usize = 24;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Arm {
     /// The joint, roughly.
     pub shoulder: Vec3,
     /// A unit vector towards the wrist.
     pub axis: Vec3,
+    /// Points along its middle, since it may be bent.
+    middles: Vec<Vec3>,
 }
 
 /// Where to cut an arm off.
@@ -35,13 +43,15 @@ pub struct Stump {
 impl Arm {
     /// `side` is the sign of its X. The mesh must be welded.
     pub fn find(mesh: &TriangleMesh, side: f32) -> Option<(Self, Stump)> {
-        let (low, high) = mesh.bounds();
-        let step = STEP * (high.y - low.y);
+        let pieces = Pieces::new(mesh, side);
+        // What a hand holds reaches further out than the hand.
+        let mut tips = pieces.tips().into_iter().take(MOST_TIPS);
+        tips.find_map(|tip| Self::follow(&pieces, tip))
+    }
+
+    fn follow(pieces: &Pieces, tip: u32) -> Option<(Self, Stump)> {
+        let (mesh, side, step) = (pieces.mesh, pieces.side, STEP * pieces.height);
         let at = |vertex: u32| mesh.positions[vertex as usize];
-        let corners = mesh.triangles.as_flattened().iter().copied();
-        let tip = corners
-            .filter(|&vertex| at(vertex).y > low.y + 25.0 * step)
-            .max_by(|&a, &b| (side * at(a).x).total_cmp(&(side * at(b).x)))?;
         let distances = distances_from(mesh, tip, (LAST + 5) as f32 * step);
 
         let mut rings = vec![Vec::new(); LAST];
@@ -65,19 +75,46 @@ impl Arm {
             };
             middle(ring).map_or(f32::INFINITY, reach) / step
         }));
-        let chest = (WRIST..LAST).find(|&ring| widths[ring] > WIDEST)?;
+        let others = pieces.trunk_without(tip);
+        let is_chest = |&ring: &usize| {
+            middle(ring).is_some_and(|middle| widths[ring] > WIDEST || encloses(&others, middle))
+        };
+        let chest = (WRIST..LAST)
+            .find(is_chest)
+            .or((WRIST..LAST).find(|&ring| rings[ring].is_empty()))?;
         let armpit = (WRIST + 4..chest).rfind(|&ring| widths[ring] - widths[ring - 1] < TAPER)?;
         let (wrist, top) = (middle(WRIST)?, middle(armpit)?);
         let axis = (wrist - top)
             .try_normalize()
             .filter(|it| side * it.x > 0.1)?;
-        let on_arm = distances.iter().map(|&it| it < armpit as f32 * step);
+        // The nearer an arm hangs to the trunk, the further its armpit is from its joint.
+        let shoulder = top - axis * widths[armpit] * step * (-axis.y / 0.6).clamp(0.3, 1.0);
+        if pieces.out(shoulder) > BROADEST * step {
+            return None;
+        }
+        let beyond = pieces.beyond(top);
+        let on_arm = (distances.iter().zip(beyond))
+            .map(|(&it, is_beyond)| is_beyond || it < armpit as f32 * step);
         let stump = Stump {
             on_arm: on_arm.collect(),
             middle: top,
         };
-        let shoulder = top - axis * widths[armpit] * step;
-        Some((Self { shoulder, axis }, stump))
+        let middles = (WRIST..=armpit).filter_map(middle).collect();
+        Some((
+            Self {
+                shoulder,
+                axis,
+                middles,
+            },
+            stump,
+        ))
+    }
+
+    /// The middle of the arm where `point` is along it, or at its end.
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        let gap = |middle: &Vec3| self.axis.dot(point - middle).abs();
+        let middles = self.middles.iter().copied();
+        (middles.min_by(|a, b| gap(a).total_cmp(&gap(b)))).unwrap_or(self.shoulder)
     }
 }
 

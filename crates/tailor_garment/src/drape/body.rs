@@ -7,7 +7,7 @@ use parry3d::shape::TriMesh;
 use tailor_solver::{ColliderMesh, MeshError};
 
 use super::{DrapeError, arm::Arm, stance};
-use crate::{Figure, TriangleMesh, document::Likeness, meshing::sides};
+use crate::{Figure, GarmentMesh, TriangleMesh, document::Likeness, meshing::sides};
 
 /// A body, measured and ready to collide with. Make one and drape any number of garments on it.
 #[derive(Clone, Debug)]
@@ -111,6 +111,28 @@ impl Body {
     /// Its size and place.
     pub fn figure(&self) -> Figure {
         self.figure
+    }
+
+    /// Its height, if that hints at a mesh in other units.
+    pub(super) fn unusual_height(&self) -> Option<f32> {
+        let height = self.whole.collider.bounds().size().y;
+        (!(0.9..=2.5).contains(&height)).then_some(height)
+    }
+
+    /// Refuses to dress a doll or a giant in what is laid out over its head or round its ankles.
+    pub(super) fn check_size(&self, mesh: &GarmentMesh) -> Result<(), DrapeError> {
+        let mean = mesh.positions.iter().map(|at| at.y).sum::<f32>() / mesh.positions.len() as f32;
+        let garment = mean - (self.figure.shoulders.y - self.figure.stature);
+        match self.unusual_height() {
+            Some(body)
+                if !self.arms.is_empty()
+                    && mesh.pins.is_empty()
+                    && !(0.2..=1.2).contains(&(garment / body)) =>
+            {
+                Err(DrapeError::Size { body, garment })
+            }
+            _ => Ok(()),
+        }
     }
 }
 

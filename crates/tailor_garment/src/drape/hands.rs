@@ -7,15 +7,15 @@ use super::guide::Guide;
 
 /// How far a vertex on a rail can move in a frame, in metres.
 const RAIL_SLACK: f32 = 0.008;
-/// A vertex that must keep its height lies at the bottom of a leash of this length.
+/// A vertex at the side of its pen lies at the end of a leash of this length.
 const BOWL: f32 = 0.05;
 
 /// Each vertex is held by the first thing that takes hold of it.
 #[derive(Debug)]
 pub struct Hands {
     leashes: Vec<Leash>,
-    /// With the least height of each.
-    floored: Vec<(u32, f32)>,
+    /// With the least and the greatest corner of the box that each is kept in.
+    penned: Vec<(u32, [Vec3; 2])>,
     railed: Vec<u32>,
     guides: Vec<Guide>,
     /// For each vertex. A free one has no finite target.
@@ -27,7 +27,7 @@ impl Hands {
     pub fn new(vertex_count: usize) -> Self {
         Self {
             leashes: Vec::new(),
-            floored: Vec::new(),
+            penned: Vec::new(),
             railed: Vec::new(),
             guides: Vec::new(),
             targets: vec![Vec3::NAN; vertex_count],
@@ -62,11 +62,20 @@ impl Hands {
         }
     }
 
-    pub fn keep_above(&mut self, vertex: u32, height: f32) {
+    pub fn pen(&mut self, vertex: u32, corners: [Vec3; 2]) {
         if self.is_free(vertex) {
             self.pin(vertex, Vec3::ZERO, BOWL);
-            self.floored.push((vertex, height));
+            self.penned.push((vertex, corners));
         }
+    }
+
+    pub fn keep_between(&mut self, vertex: u32, [floor, ceiling]: [f32; 2]) {
+        self.pen(vertex, [Vec3::MIN.with_y(floor), Vec3::MAX.with_y(ceiling)]);
+    }
+
+    /// Lowers the floor of every pen.
+    pub fn give_way(&mut self, distance: f32) {
+        self.penned.iter_mut().for_each(|it| it.1[0].y -= distance);
     }
 
     pub fn guide(&mut self, guide: Guide) {
@@ -86,9 +95,11 @@ impl Hands {
 
     /// Leashes and backstops are balls, which act as lines and planes by following their vertices.
     pub fn follow(&mut self, positions: &[Vec3]) {
-        for &(vertex, height) in &self.floored {
+        for &(vertex, [low, high]) in &self.penned {
             let at = positions[vertex as usize];
-            self.targets[vertex as usize] = at.with_y(at.y.max(height + BOWL));
+            let is_low = at.cmplt(low.midpoint(high));
+            self.targets[vertex as usize] =
+                Vec3::select(is_low, at.max(low + BOWL), at.min(high - BOWL));
         }
         for vertex in self.railed.iter().map(|&vertex| vertex as usize) {
             self.targets[vertex].y = positions[vertex].y;

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use tailor_solver::lowest_joined;
 
+use super::shoulders::over_shoulders;
 use crate::{Figure, GarmentMesh, meshing::sides};
 
 /// An upper edge reaches this far below its opening's top, as a share of the stature.
 const DEPTH: f32 = 0.12;
-/// Cloth further than this to the side, as a share of the stature, is not on a shoulder.
-const SPAN: f32 = 0.17;
 
 /// Vertices, each the lowest of those that it is sewn to.
 #[derive(Debug, Default)]
@@ -27,17 +26,8 @@ impl Holds {
     pub fn find(mesh: &GarmentMesh, layout: &[Vec3], figure: &Figure) -> Self {
         let sewn = |vertex: u32| mesh.sewn[vertex as usize];
         let at = |vertex: u32| mesh.positions[vertex as usize] - figure.shoulders;
-        let edges = mesh.triangles.iter().copied().flat_map(sides);
-        let links = edges.chain(mesh.stitches.iter().copied());
-        let passes_over = |ends: &[u32; 2]| {
-            let [a, b] = ends.map(at);
-            a.y.min(b.y) > -0.03 * figure.stature
-                && a.z * b.z <= 0.0
-                && a.x.abs() < SPAN * figure.stature
-        };
-        let mut shoulders = Vec::from_iter(links.clone().filter(passes_over).flatten().map(sewn));
-
-        let garments = lowest_joined(layout.len(), links);
+        let mut shoulders = over_shoulders(mesh, [layout, &mesh.positions], figure, 0.0);
+        let garments = mesh.groups();
         let mut is_done = vec![false; layout.len()];
         for vertex in (mesh.pins.iter().map(|pin| pin.vertex)).chain(shoulders.iter().copied()) {
             is_done[garments[vertex as usize] as usize] = true;
@@ -75,6 +65,19 @@ impl Holds {
             upper_edges,
             shoulders,
         }
+    }
+}
+
+impl GarmentMesh {
+    /// Edges and stitches.
+    pub(super) fn links(&self) -> impl Iterator<Item = [u32; 2]> {
+        let edges = self.triangles.iter().copied().flat_map(sides);
+        edges.chain(self.stitches.iter().copied())
+    }
+
+    /// For each vertex, the lowest that cloth and stitches connect it to.
+    pub(super) fn groups(&self) -> Vec<u32> {
+        lowest_joined(self.positions.len(), self.links())
     }
 }
 

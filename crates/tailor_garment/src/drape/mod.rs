@@ -7,12 +7,16 @@ mod guide;
 mod hands;
 mod hold;
 mod live;
+mod pieces;
+mod place;
 mod report;
 mod resize;
+mod sag;
 mod scene;
+mod shoulders;
 mod stage;
 mod stance;
-
+mod stretch;
 mod wear;
 
 use glam::Vec3;
@@ -21,10 +25,12 @@ use thiserror::Error;
 
 pub use self::body::Body;
 pub(crate) use self::live::LiveCloth;
+use self::place::Place;
 pub use self::report::Report;
-use self::scene::{FRAME, Scene};
+use self::report::give;
+use self::scene::Scene;
 pub use self::stage::Stage;
-use crate::{Anchor, Figure, Garment, GarmentMesh, HeldVertex, PatternError};
+use crate::{Anchor, Garment, GarmentMesh, HeldVertex, PatternError};
 
 /// The edge length of the rough mesh, as a share of the body's stature: 30 mm on an adult.
 const ROUGH_EDGE: f32 = 0.022;
@@ -50,6 +56,16 @@ pub enum DrapeError {
     /// The body lies along Z.
     #[error("the body has Z up; export it with Y up")]
     BodyHasZUp,
+    /// The body is not of the size that the garment was laid out for.
+    #[error(
+        "the body is {body:.2} m tall, and the garment is laid out {garment:.2} m above its soles; both must be in metres"
+    )]
+    Size {
+        /// Its height, in metres.
+        body: f32,
+        /// The mean height of its cloth.
+        garment: f32,
+    },
     /// The solver cannot use the garment's or the body's mesh.
     #[error(transparent)]
     Mesh(#[from] MeshError),
@@ -88,8 +104,6 @@ pub struct Draping {
     still_frames: u32,
     /// In this stage, with cloth that flails.
     wild_frames: u32,
-    /// The garment's top at the start, or the shoulders if they are lower.
-    start_top: f32,
     settled: bool,
     blew_up: bool,
 }
@@ -98,6 +112,7 @@ impl Draping {
     /// Starts from the garment's layout, with a final mesh of edges `edge` metres long.
     pub fn new(garment: &Garment, body: &Body, edge: f32) -> Result<Self, DrapeError> {
         let fine = garment.mesh(edge)?;
+        body.check_size(&fine)?;
         let rough_edge = ROUGH_EDGE * body.figure.stature;
         // Folds and cuts that are close together may need the final edge length.
         let rough = garment
@@ -154,7 +169,6 @@ impl Draping {
         Ok(Self {
             body: body.clone(),
             stage,
-            start_top: scene.top().min(body.figure.shoulders.y),
             scene,
             fine: None,
             frames: 0,
@@ -201,7 +215,10 @@ impl Draping {
 
     fn next_stage(&mut self) -> Result<(), DrapeError> {
         (self.frames, self.still_frames, self.wild_frames) = (0, 0, 0);
+        let gives_up = self.stage < Stage::Settling && self.is_hopeless();
+        self.settled &= !gives_up;
         self.stage = match self.stage {
+            _ if gives_up => Stage::Done,
             Stage::Sewing => Stage::Falling,
             Stage::Falling => Stage::Hanging,
             Stage::Hanging => Stage::Smoothing,
@@ -212,11 +229,7 @@ impl Draping {
             let mut mesh = self.scene.mesh.clone();
             mesh.close_seams();
             self.scene = Scene::sewn(mesh, self.scene.layout.clone(), &self.body, self.stage)?;
-        } else if let Some(mut fine) = self.fine.take_if(|_| self.stage == Stage::Smoothing) {
-            // The final mesh cannot mend what the rough one could not, and would be slow to try.
-            if !self.settled && self.is_hopeless() {
-                self.stage = Stage::Done;
-            }
+        } else if let Some(mut fine) = self.fine.take_if(|_| self.stage >= Stage::Smoothing) {
             let layout = fine.positions.clone();
             fine.take_shape(&self.scene.mesh);
             self.scene = Scene::sewn(fine, layout, &self.body, self.stage)?;
@@ -224,56 +237,47 @@ impl Draping {
         self.scene.enter(self.stage, &self.body)
     }
 
+    /// Whether the stages to come could not mend it. They would be slow to try.
     fn is_hopeless(&self) -> bool {
-        let [body, own] = self.scene.crossings();
-        body > 3 || own > 200
+        let is_tangled = || {
+            let [body, own] = self.scene.crossings();
+            body > 12 || own > 200
+        };
+        let mesh = &self.scene.mesh;
+        // There is no floor, and cloth that misses the body would fall through every stage.
+        let soles = self.body.figure.shoulders.y - self.body.figure.stature;
+        let is_lost = mesh.pins.is_empty() && mesh.positions.iter().all(|at| at.y < soles);
+        is_lost
+            || mesh.stretch()[0] > self.stage.physics().burst * give(mesh.fabric())
+            || (self.stage == Stage::Hanging && !self.settled && is_tangled())
     }
 
     /// Runs to the end.
     pub fn finish(mut self) -> Result<Draped, DrapeError> {
         while self.step()? != Stage::Done {}
-        let top = self.scene.top();
-        let [body_crossings, self_crossings] = self.scene.crossings();
+        let crossings = self.scene.crossings();
         let Scene {
             mut mesh,
+            layout,
             upper_edges,
             ..
         } = self.scene;
+        let place = Place {
+            mesh: &mesh,
+            layout: &layout,
+            upper_edges: &upper_edges,
+            body: &self.body,
+        };
+        let mut report = Report::new(&place, self.total_frames, self.settled, crossings);
+        if self.blew_up {
+            report.faults.insert(0, "the simulation blew up".into());
+        }
         mesh.pins
             .extend(upper_edges.into_iter().map(|vertex| HeldVertex {
                 vertex,
                 to: Anchor::Body,
                 slack: 0.0,
             }));
-        let mut faults = Vec::new();
-        if self.blew_up {
-            faults.push("the simulation blew up".into());
-        }
-        let Figure {
-            shoulders, stature, ..
-        } = self.body.figure;
-        // There is no floor, so a train may hang below the feet, but not by twice the body's height.
-        let has_fallen = mesh
-            .positions
-            .iter()
-            .any(|at| at.y < shoulders.y - 3.0 * stature);
-        if has_fallen || top < self.start_top - 0.06 * stature {
-            faults.push("it is not on the body: it slid down, or a piece fell".into());
-        }
-        let [stretch_mean, stretch_p95] = mesh.stretch();
-        let mut report = Report {
-            faults,
-            settled: self.settled,
-            simulated_seconds: self.total_frames as f32 * FRAME,
-            vertices: (mesh.sewn.iter().zip(0..))
-                .filter(|&(&first, vertex)| first == vertex)
-                .count(),
-            stretch_mean,
-            stretch_p95,
-            body_crossings,
-            self_crossings,
-        };
-        report.find_faults(&mesh);
         Ok(Draped { mesh, report })
     }
 }

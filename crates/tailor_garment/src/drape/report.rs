@@ -2,7 +2,16 @@
 
 use serde::Serialize;
 
-use crate::{GarmentMesh, meshing::sides};
+use tailor_solver::Fabric;
+
+use super::{place::Place, scene::FRAME};
+
+/// The patch over which tightness is measured, as a share of the stature: a hand's breadth.
+const PATCH: f32 = 0.07;
+/// The most that a woven may be stretched: on average, at the 95th percentile, and in any patch.
+const MEAN_STRETCH: f32 = 0.02;
+const HIGH_STRETCH: f32 = 0.1;
+const PATCH_STRETCH: f32 = 0.15;
 
 /// Measures of a finished drape.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,6 +29,8 @@ pub struct Report {
     pub stretch_mean: f32,
     /// The same, at the 95th percentile.
     pub stretch_p95: f32,
+    /// The most that the warp or the weft is stretched over any patch a hand's breadth across.
+    pub stretch_worst: f32,
     /// Edges that pass through the body.
     pub body_crossings: usize,
     /// Edges that pass through the garment.
@@ -32,60 +43,58 @@ impl Report {
         self.faults.is_empty()
     }
 
-    pub(super) fn find_faults(&mut self, mesh: &GarmentMesh) {
-        // A knit is meant to stretch.
-        let allowed = if mesh.fabric().weft_stretch < 100.0 {
-            3.0
-        } else {
-            1.0
-        };
-        let (mean, high) = (100.0 * self.stretch_mean, 100.0 * self.stretch_p95);
-        let checks = [
-            (self.settled, "it did not come to rest".into()),
-            (
-                mean <= 2.0 * allowed && high <= 10.0 * allowed,
-                format!("it is too tight: stretched {mean:.1} % on average, {high:.0} % in places"),
-            ),
-            (
-                self.body_crossings <= 3,
-                format!("{} edges pass through the body", self.body_crossings),
-            ),
-            (
-                self.self_crossings <= 30,
-                format!("{} edges pass through the garment", self.self_crossings),
-            ),
-        ];
-        let failed = checks.into_iter().filter(|(passed, _)| !passed);
-        self.faults.extend(failed.map(|(_, fault)| fault));
+    pub(super) fn new(place: &Place, frames: u32, settled: bool, crossings: [usize; 2]) -> Self {
+        let (mesh, [body_crossings, self_crossings]) = (place.mesh, crossings);
+        let mut faults = place.faults();
+        if !settled {
+            faults.push("it did not come to rest".into());
+        }
+        let ([mean, high], scale) = (mesh.stretch(), give(mesh.fabric()));
+        if mean > MEAN_STRETCH * scale || high > HIGH_STRETCH * scale {
+            let [mean, high] = [mean, high].map(|it| 100.0 * it);
+            faults.push(format!(
+                "it is too tight: stretched {mean:.1} % on average, {high:.0} % in places"
+            ));
+        }
+        let width = PATCH * place.body.figure.stature;
+        let parts = Vec::from_iter(mesh.parts.iter().map(|it| (it, mesh.tightness(it, width))));
+        let tightest = (parts.iter())
+            .filter(|(part, stretch)| *stretch > PATCH_STRETCH * give(part.fabric.fabric()))
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((part, stretch)) = tightest {
+            let (name, percent) = (&part.name, 100.0 * stretch);
+            faults.push(format!("{name:?} is too tight: stretched {percent:.0} %"));
+        }
+        if body_crossings > 3 {
+            faults.push(format!("{body_crossings} edges pass through the body"));
+        }
+        if self_crossings > 30 {
+            faults.push(format!("{self_crossings} edges pass through the garment"));
+        }
+        if let Some(height) = place.body.unusual_height().filter(|_| !faults.is_empty()) {
+            faults.push(format!("the body is {height:.2} m tall; check its units"));
+        }
+        Self {
+            faults,
+            settled,
+            simulated_seconds: frames as f32 * FRAME,
+            vertices: (mesh.sewn.iter().zip(0..))
+                .filter(|&(&first, vertex)| first == vertex)
+                .count(),
+            stretch_mean: mean,
+            stretch_p95: high,
+            stretch_worst: parts.iter().map(|it| it.1).fold(0.0, f32::max),
+            body_crossings,
+            self_crossings,
+        }
     }
 }
 
-impl GarmentMesh {
-    /// The mean and the 95th percentile. Panels are measured as cut, and not as elastic or gathers
-    /// have shortened them.
-    pub(super) fn stretch(&self) -> [f32; 2] {
-        let mut strains = Vec::new();
-        for part in &self.parts {
-            for triangle in part.triangles.clone() {
-                let corners = self.triangles[triangle];
-                let cut = match part.grain {
-                    Some(_) => corners.map(|corner| self.flat[corner as usize]),
-                    None => self.rest[triangle],
-                };
-                let placed = self.corners(corners);
-                strains.extend(sides([0, 1, 2]).map(|[a, b]| {
-                    let length = placed[a as usize].distance(placed[b as usize]);
-                    (length / cut[a as usize].distance(cut[b as usize]).max(1e-3) - 1.0).max(0.0)
-                }));
-            }
-        }
-        let (mean, rank) = (
-            strains.iter().sum::<f32>() / strains.len() as f32,
-            strains.len() * 19 / 20,
-        );
-        [
-            mean,
-            *strains.select_nth_unstable_by(rank, f32::total_cmp).1,
-        ]
+/// How many times further than a woven it may stretch. A knit is meant to.
+pub fn give(fabric: Fabric) -> f32 {
+    if fabric.weft_stretch < 100.0 {
+        3.0
+    } else {
+        1.0
     }
 }

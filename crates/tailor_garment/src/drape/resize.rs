@@ -2,14 +2,21 @@
 
 use glam::{FloatExt, Vec3};
 
+use super::shoulders::sides_with_straps;
 use crate::{Figure, Garment, PatternError, Piece, Placement};
 
 /// Fine enough to tell where pieces are.
 const ROUGH_EDGE: f32 = 0.05;
+/// As shares of the stature: the underarm's level, how far above and below it cloth is lowered with
+/// it, and the most that it is lowered.
+const UNDERARM: f32 = 0.91;
+const SCOOP_REACH: f32 = 0.14;
+const DEEPEST_SCOOP: f32 = 0.08;
 
 impl Garment {
     /// The garment graded and moved from its own [`figure`](Self::figure) to another: lengths follow
-    /// the stature, and widths the girth at their height. Without a figure, it only takes this one.
+    /// the stature, and widths the girth at their height. Sleeveless armholes get deeper if the shoulders
+    /// are narrow for the chest. Without a figure, it only takes this one.
     pub fn resized(&self, to: Figure) -> Result<Self, PatternError> {
         let mut garment = self.clone();
         let from = *garment.figure.get_or_insert(to);
@@ -17,9 +24,21 @@ impl Garment {
             return Ok(garment);
         }
         garment.figure = Some(to);
-        let sleeves = self.mesh(ROUGH_EDGE)?.sleeves(&from);
+        let mesh = self.mesh(ROUGH_EDGE)?;
+        let sleeves = mesh.sleeves(&mesh.positions, &from);
+        let is_sleeveless = sides_with_straps(&mesh, &mesh.positions, &from).len() == 2;
+        let scoop = if is_sleeveless {
+            scoop(&from, &to)
+        } else {
+            0.0
+        };
         for (index, sleeve) in sleeves.into_iter().enumerate() {
-            let grade = Grade { from, to, sleeve };
+            let grade = Grade {
+                from,
+                to,
+                sleeve,
+                scoop,
+            };
             let piece = &self.pieces[index];
             garment.move_points(index, |point| grade.local(piece, point));
             garment.pieces[index].placement = grade.placement(piece.placement);
@@ -28,10 +47,24 @@ impl Garment {
     }
 }
 
+/// Where the shoulders are narrow for the chest, a lowered arm sinks into the ribs, and would take
+/// the cloth there with it. So armholes are cut deeper by this many metres.
+fn scoop(from: &Figure, to: &Figure) -> f32 {
+    let breadth = |figure: &Figure| figure.shoulder_width / figure.girths[0];
+    let narrowing = 1.0 - breadth(to) / breadth(from);
+    if to.shoulder_width > 0.0 && narrowing > 0.0 {
+        (0.6 * (narrowing - 0.1)).clamp(0.0, DEEPEST_SCOOP) * to.stature
+    } else {
+        0.0
+    }
+}
+
 struct Grade {
     from: Figure,
     to: Figure,
     sleeve: Option<f32>,
+    /// How much lower the underarm is cut, in metres.
+    scoop: f32,
 }
 
 impl Grade {
@@ -67,8 +100,10 @@ impl Grade {
             let scale = length.midpoint(self.width(Figure::LEVELS[0]));
             return to.shoulders + joint(to) + (offset - joint(from)) * scale;
         }
-        let width = self.width(1.0 + offset.y / from.stature);
-        to.shoulders + offset * Vec3::new(width, length, width)
+        let level = 1.0 + offset.y / from.stature;
+        let width = self.width(level);
+        let drop = self.scoop * (1.0 - (level - UNDERARM).abs() / SCOOP_REACH).max(0.0);
+        to.shoulders + offset * Vec3::new(width, length, width) - Vec3::Y * drop
     }
 
     fn local(&self, piece: &Piece, point: Vec3) -> Vec3 {

@@ -8,7 +8,10 @@ use tailor_solver::{
     Pose, Quality, Shape, Solver, StitchEnd,
 };
 
-use super::{Body, DrapeError, Stage, body::Solid, guide::Guide, hands::Hands, hold::Holds};
+use super::{
+    Body, DrapeError, Stage, body::Solid, guide::Guide, hands::Hands, hold::Holds, sag::Sag,
+    shoulders::strap_pens,
+};
 use crate::{Anchor, GarmentMesh, HeldVertex};
 
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -38,6 +41,7 @@ pub struct Scene {
     solver: Solver,
     members: Vec<Member>,
     hands: Hands,
+    sag: Sag,
     /// Until sewing starts.
     guides: Vec<Guide>,
     /// How far each vertex moved in the last frame.
@@ -52,6 +56,7 @@ impl Scene {
             solver: Solver::default(),
             members: Vec::new(),
             hands: Hands::new(layout.len()),
+            sag: Sag::default(),
             guides: Vec::new(),
             travel: vec![0.0; layout.len()],
             mesh,
@@ -62,7 +67,8 @@ impl Scene {
     /// Loose pieces that stitches pull together. They pass through each other, and only sleeves
     /// meet the arms.
     pub fn unsewn(mut mesh: GarmentMesh, body: &Body) -> Result<Self, DrapeError> {
-        let (layout, sleeves) = (mesh.positions.clone(), mesh.sleeves(&body.figure));
+        let layout = mesh.positions.clone();
+        let sleeves = mesh.sleeves(&layout, &body.figure);
         mesh.arrange(body, &sleeves);
         let solid = |is_sleeve| if is_sleeve { &body.whole } else { &body.trunk };
         let is_sleeve = |part: usize| sleeves[part].is_some();
@@ -151,7 +157,6 @@ impl Scene {
         let weight = if stage == Stage::Sewing { 0.0 } else { 1.0 };
         self.solver.set_environment(Environment {
             gravity: Environment::EARTH.gravity * weight,
-
             ..Environment::EARTH
         })?;
         self.take_hold(stage, body);
@@ -174,11 +179,12 @@ impl Scene {
                 Anchor::Body => hands.pin(vertex, at(vertex), slack),
             }
         }
-        self.guides.drain(..).for_each(|guide| hands.guide(guide));
         let Holds {
             upper_edges,
             shoulders,
         } = Holds::find(&self.mesh, &self.layout, &body.figure);
+        let sag = Sag::new(&self.mesh, &self.layout, &upper_edges, &body.figure);
+        self.guides.drain(..).for_each(|guide| hands.guide(guide));
         // A curved waistband levels out as it is sewn.
         let lowest = upper_edges
             .iter()
@@ -186,9 +192,9 @@ impl Scene {
             .fold(f32::MAX, f32::min);
         for &vertex in &upper_edges {
             match stage {
-                Stage::Sewing => hands.keep_above(vertex, lowest),
+                Stage::Sewing => hands.keep_between(vertex, [lowest, f32::MAX]),
                 Stage::Settling => hands.pin(vertex, at(vertex), 0.0),
-                _ => hands.keep_above(vertex, at(vertex).y),
+                _ => hands.keep_between(vertex, [0.0, sag.headroom].map(|it| at(vertex).y + it)),
             }
         }
         let out = |vertex: u32| at(vertex).x - body.figure.shoulders.x;
@@ -215,10 +221,19 @@ impl Scene {
                 _ => {}
             }
         }
+        if stage < Stage::Hanging {
+            for (vertex, pen) in strap_pens(&self.mesh, &self.layout, &body.figure) {
+                hands.pen(vertex, pen);
+            }
+        }
+        if stage != Stage::Sewing {
+            self.sag = sag;
+        }
         (self.hands, self.upper_edges) = (hands, upper_edges);
     }
 
     pub fn step(&mut self, kept_velocity: f32) -> Result<(), DrapeError> {
+        self.hands.give_way(self.sag.advance(&self.mesh));
         self.hands.follow(&self.mesh.positions);
         for member in &self.members {
             self.hands.apply(&mut self.solver[member.cloth]);
@@ -243,18 +258,6 @@ impl Scene {
     pub fn share_slower_than(&self, speed: f32) -> f32 {
         let slower = self.travel.iter().filter(|&&travel| travel < speed * FRAME);
         slower.count() as f32 / self.travel.len() as f32
-    }
-
-    /// The height of the upper edges, or of the whole garment if it has none.
-    pub fn top(&self) -> f32 {
-        let edges = self
-            .upper_edges
-            .iter()
-            .map(|&it| self.mesh.positions[it as usize].y);
-        let all = self.mesh.positions.iter().map(|at| at.y);
-        edges
-            .reduce(f32::max)
-            .unwrap_or(all.fold(f32::MIN, f32::max))
     }
 
     /// The longest stitch, in metres.

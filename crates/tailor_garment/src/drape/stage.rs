@@ -29,6 +29,8 @@ pub(super) struct Physics {
     pub still_speed: f32,
     /// Or else after this many frames.
     pub longest: u32,
+    /// A woven that then has this mean stretch is far too small for the body.
+    pub burst: f32,
 }
 
 impl Stage {
@@ -48,6 +50,11 @@ impl Stage {
             still_share,
             still_speed,
             longest,
+            burst: match self {
+                Self::Sewing | Self::Falling => 0.15,
+                Self::Hanging => 0.08,
+                _ => 0.04,
+            },
         }
     }
 

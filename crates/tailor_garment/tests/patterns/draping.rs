@@ -43,27 +43,29 @@ fn cone() -> TriangleMesh {
     }
 }
 
-/// How far a skirt drops when it is draped on the cone and then left for 10 s.
-fn drop_on_cone(waist: f32, is_attached: bool) -> f32 {
+/// How far a skirt of plain poplin drops when it is draped on the cone and then left for 10 s. Its
+/// front and its back are each `flare` radians of a ring.
+fn drop_on_cone(waist: f32, flare: f32, is_attached: bool) -> f32 {
+    let (inner, bulge) = (waist / 2.0 / flare, (flare / 4.0).tan() / 2.0);
     let corners = [
-        (-0.4, -0.4),
-        (0.4, -0.4),
-        (waist / 4.0, 0.0),
-        (-waist / 4.0, 0.0),
+        (inner + 0.4, -0.5, Curve::Arc(-bulge)),
+        (inner + 0.4, 0.5, Curve::Line),
+        (inner, 0.5, Curve::Arc(bulge)),
+        (inner, -0.5, Curve::Line),
     ];
-    let outline = Outline::polygon(corners.map(Vec2::from));
+    let edges = corners.map(|(radius, side, curve)| Edge {
+        start: Vec2::Y * inner + Vec2::from_angle(side * flare).rotate(Vec2::NEG_Y * radius),
+        curve,
+    });
+    let outline = Outline {
+        edges: edges.into(),
+    };
     let mut skirt = garment([
         (outline.clone(), vec3(0.0, 1.0, 0.2)),
         (outline.mirrored(), vec3(0.0, 1.0, -0.2)),
     ]);
     skirt.sew([Run::new(0, 1)], [Run::new(1, 3)]).unwrap();
     skirt.sew([Run::new(0, 3)], [Run::new(1, 1)]).unwrap();
-    skirt.bands.push(Band {
-        along: vec![Run::new(0, 2), Run::new(1, 2)],
-        width: 0.035,
-        length: 1.0,
-        stiffening: 10.0,
-    });
     let cone = cone();
     let mesh = Draping::new(&skirt, &Body::new(&cone).unwrap(), 0.025)
         .unwrap()
@@ -90,13 +92,13 @@ fn drop_on_cone(waist: f32, is_attached: bool) -> f32 {
 
 #[test]
 fn s3_a_fitting_skirt_stays_up_by_itself() {
-    let drop = drop_on_cone(0.72, false);
+    let drop = drop_on_cone(0.72, 0.7, false);
     assert!(drop <= 0.05, "{drop}");
 }
 
 #[test]
 fn s3_a_loose_skirt_is_held_to_the_body() {
-    let drop = drop_on_cone(1.1, true);
+    let drop = drop_on_cone(1.1, 0.7, true);
     assert!(drop <= 0.005, "{drop}");
 }
 
@@ -229,41 +231,95 @@ fn an_edit_voids_the_saved_drape_and_resumes_from_it() {
 }
 
 #[test]
-fn failed_drapes_say_so() {
-    let loose = garment([(rectangle(0.3, 0.3), vec3(0.0, 1.0, 1.0))]);
-    let report = Draping::new(&loose, &BODY, 0.05)
-        .unwrap()
-        .finish()
-        .unwrap()
-        .report;
-    assert!(
-        report
-            .faults
+fn a_worn_bodice_is_held_loosely_and_its_skirt_not_at_all() {
+    let mut dress = Draft::Dress.draft(&MANNEQUIN).unwrap();
+    let mesh = good(Draping::new(&dress, &BODY, 0.03).unwrap().finish()).mesh;
+    dress.keep_drape(&mesh, &BODY);
+    let mesh = good(dress.wear(&BODY)).mesh;
+    let heights = Vec::from_iter(
+        mesh.pins
             .iter()
-            .any(|it| it.contains("not on the body")),
-        "{report:?}"
+            .map(|it| mesh.positions[it.vertex as usize]),
     );
+    assert_near(top(heights.clone()), MANNEQUIN.landmarks.neck, 0.04);
+    assert_near(
+        -top(heights.iter().map(|&at| -at)),
+        MANNEQUIN.landmarks.waist,
+        0.06,
+    );
+    assert!(mesh.pins.iter().all(|pin| (0.02..0.2).contains(&pin.slack)));
+}
 
-    let small = Measurements {
-        bust: 0.74,
-        waist: 0.55,
-        hips: 0.8,
-        ..Measurements::default()
-    };
-    let tight = Draft::Trousers
-        .draft(&Mannequin::new(&small).unwrap())
-        .unwrap();
-    let report = Draping::new(&tight, &BODY, 0.03)
-        .unwrap()
-        .finish()
-        .unwrap()
-        .report;
+/// A box cut into cells, as a piece of its own.
+fn add_box(mesh: &mut TriangleMesh, low: Vec3, high: Vec3) {
+    const CELLS: u32 = 12;
+    for axis in 0..3 {
+        for end in [0.0, 1.0] {
+            let first = mesh.positions.len() as u32;
+            mesh.positions.extend((0..(CELLS + 1).pow(2)).map(|index| {
+                let [u, v] = [index % (CELLS + 1), index / (CELLS + 1)];
+                let mut shares = [end, u as f32 / CELLS as f32, v as f32 / CELLS as f32];
+                shares.rotate_right(axis);
+                low + (high - low) * Vec3::from(shares)
+            }));
+            for a in (0..CELLS.pow(2)).map(|cell| first + cell + cell / CELLS) {
+                let (b, c) = (a + 1, a + CELLS + 1);
+                let cell = [[a, b, c + 1], [a, c + 1, c]];
+                (mesh.triangles)
+                    .extend(cell.map(|[a, b, c]| if end > 0.0 { [a, b, c] } else { [a, c, b] }));
+            }
+        }
+    }
+}
+
+#[test]
+fn arms_are_found_when_they_are_separate_pieces_that_hold_things() {
+    let mut toy = TriangleMesh::default();
+    add_box(&mut toy, vec3(-0.2, 0.0, -0.12), vec3(0.2, 1.3, 0.12));
+    add_box(&mut toy, vec3(-0.15, 1.29, -0.15), vec3(0.15, 1.7, 0.15));
+    add_box(&mut toy, vec3(0.05, 1.16, -0.04), vec3(0.75, 1.24, 0.04));
+    add_box(&mut toy, vec3(-0.75, 1.16, -0.04), vec3(-0.05, 1.24, 0.04));
+    // A sword and a shield.
+    add_box(&mut toy, vec3(0.7, 1.19, -0.01), vec3(1.5, 1.21, 0.01));
+    add_box(&mut toy, vec3(-0.8, 0.8, -0.3), vec3(-0.76, 1.5, 0.3));
+    let figure = Body::new(&toy).unwrap().figure();
     assert!(
-        report.faults.iter().any(|it| it.contains("too tight")),
-        "{report:?}"
+        figure.shoulders.abs_diff_eq(vec3(0.0, 1.2, 0.0), 0.03),
+        "{figure:?}"
     );
+    assert_near(figure.shoulder_width, 0.4, 0.06);
+    assert_near(figure.girths[1], 1.28, 0.02);
+}
 
-    let mut centimetres = cone();
-    centimetres.positions.iter_mut().for_each(|at| *at *= 100.0);
-    assert_fails(Body::new(&centimetres), "must be in metres");
+#[test]
+fn armholes_get_deeper_where_the_shoulders_are_narrow_for_the_chest() {
+    let dress = Draft::Dress.draft(&MANNEQUIN).unwrap();
+    let underarm = |narrowing: f32| {
+        let mut figure = BODY.figure();
+        figure.shoulder_width *= narrowing;
+        let mesh = dress.resized(figure).unwrap().mesh(0.03).unwrap();
+        let bodice = mesh.positions[mesh.parts[0].vertices.clone()].iter();
+        bodice.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap().y
+    };
+    assert_near(underarm(0.95), underarm(1.0), 1e-3);
+    assert!(underarm(0.7) < underarm(1.0) - 0.07);
+}
+
+#[test]
+fn wide_set_straps_stay_on_the_shoulders() {
+    let mut dress = Draft::Dress.draft(&MANNEQUIN).unwrap();
+    // Straps as wide apart as the shoulders.
+    for piece in &mut dress.pieces[..2] {
+        let Form::Panel(panel) = &mut piece.form else {
+            unreachable!()
+        };
+        let edges = panel.outline.edges.iter_mut();
+        let straps = edges.filter(|it| {
+            it.start.y + piece.placement.translation.y > MANNEQUIN.landmarks.shoulder
+                && it.start.x.abs() > 0.01
+        });
+        straps.for_each(|edge| edge.start.x += 0.03f32.copysign(edge.start.x));
+    }
+    let mesh = good(Draping::new(&dress, &BODY, 0.025).unwrap().finish()).mesh;
+    assert!(top(mesh.positions) > MANNEQUIN.landmarks.shoulder);
 }

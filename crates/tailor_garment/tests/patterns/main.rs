@@ -6,5 +6,6 @@ mod export;
 mod import;
 mod meshing;
 mod random_edits;
+mod reports;
 mod sewing;
 mod support;
