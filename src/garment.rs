@@ -22,6 +22,7 @@ const SCALE_TOLERANCE: f32 = 0.01;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<GarmentAsset>()
+        .register_asset_reflect::<GarmentAsset>()
         .register_asset_loader(GarmentLoader)
         .register_type::<Wear>()
         .add_systems(
