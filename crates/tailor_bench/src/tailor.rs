@@ -94,6 +94,7 @@ impl World {
             ..ClothOptions::default()
         })?;
         cloth.set_pins(&source.pins)?;
+        cloth.prepare();
 
         let mut solver = Solver::default();
         solver.set_environment(Environment {

@@ -2,7 +2,7 @@
 //! memory and registers.
 //!
 //! This is the crate's only `unsafe` code. It checks bounds once for a batch, against the batch's
-//! highest index, in place of once for each of its up to 64 particles.
+//! highest index, in place of once for each of its up to 96 particles.
 #![allow(unsafe_code)]
 
 use fearless_simd::{f32x4, u32x16};
@@ -158,6 +158,7 @@ impl Batch<3> {
 pub(crate) struct Batches<const N: usize> {
     pub batches: Vec<Batch<N>>,
     sources: Vec<[u32; LANES]>,
+    len: usize,
 }
 
 const EMPTY: u32 = u32::MAX;
@@ -228,7 +229,16 @@ impl<const N: usize> Batches<N> {
             .iter()
             .map(|lanes| Batch::new(lanes.map(corners)))
             .collect();
-        Self { batches, sources }
+        Self {
+            batches,
+            sources,
+            len: constraints.len(),
+        }
+    }
+
+    /// The number of constraints.
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     /// The constraint in a lane that is not spare.

@@ -208,7 +208,7 @@ impl Island {
             let longest = self.members.iter().fold(NOMINAL_STEP, |longest, member| {
                 longest.min(member.cloth.longest_hold())
             });
-            let hold = Hold::new(longest * 1.001, step.planned_substep());
+            let hold = Hold::new(longest * 1.001, step.rate);
             for substep in 0..substeps {
                 if substep % hold.substeps == 0 {
                     self.bend(hold);

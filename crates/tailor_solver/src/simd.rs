@@ -56,9 +56,35 @@ impl Block {
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, points: Points<S>) {
-        for (stored, row) in self.0.iter_mut().zip(points.into_rows()) {
-            stored.store(row);
+        let [x, y, z, w] = points.into_rows();
+        self.store_columns(Points {
+            xyz: Vectors { x, y, z },
+            w,
+        });
+    }
+
+    /// Loads what [`store_columns`](Self::store_columns) left.
+    #[inline(always)]
+    pub fn load_columns<S: Simd>(&self, simd: S) -> Points<S> {
+        let [x, y, z, w] = &self.0;
+        Points {
+            xyz: Vectors {
+                x: x.load(simd),
+                y: y.load(simd),
+                z: z.load(simd),
+            },
+            w: w.load(simd),
         }
+    }
+
+    /// Stores the particles as they are in registers, for a kernel that comes back to them often.
+    #[inline(always)]
+    pub fn store_columns<S: Simd>(&mut self, Points { xyz, w }: Points<S>) {
+        let stored = &mut self.0;
+        stored[0].store(xyz.x);
+        stored[1].store(xyz.y);
+        stored[2].store(xyz.z);
+        stored[3].store(w);
     }
 }
 

@@ -13,7 +13,7 @@ const OUTLIERS: f32 = 0.01;
 const RELAXED: f32 = 0.94;
 /// The share of its substeps that a relaxed cloth drops in a second.
 const DECAY: f32 = 3.0;
-const FEWEST: f32 = 4.0;
+const FEWEST: f32 = 3.0;
 const MOST: f32 = 200.0;
 
 /// The substeps that one cloth needs in a nominal step.
@@ -23,6 +23,8 @@ pub(crate) struct Substeps {
     fewest: f32,
     most: f32,
     tolerance: f32,
+    /// The passes that bending needs, each of which costs about as much as a substep.
+    bending: f32,
 }
 
 impl Substeps {
@@ -38,10 +40,11 @@ impl Substeps {
                     fewest: count,
                     most: count,
                     tolerance: 1.0,
+                    bending: 0.0,
                 };
             }
         };
-        // Hanging cloth stretches by about gravity · height · (substep / spacing)².
+        // Without links, hanging cloth stretches by about gravity · height · (substep / spacing)².
         let (spacing, height) = (
             cloth.mesh().spacing(),
             cloth.mesh().bounds.size().max_element(),
@@ -49,12 +52,13 @@ impl Substeps {
         let hanging = 0.18 * (height / tolerance).sqrt() / spacing;
         let bending = NOMINAL_STEP / cloth.longest_hold();
         let most = (3.0 * hanging).clamp(24.0, MOST);
-        let fewest = (0.5 * hanging).max(bending).clamp(FEWEST, most);
+        let fewest = (0.2 * hanging).max(bending).clamp(FEWEST, most);
         Self {
-            wanted: hanging.clamp(fewest, most),
+            wanted: (0.5 * hanging).clamp(fewest, most),
             fewest,
             most,
             tolerance,
+            bending,
         }
     }
 
@@ -66,8 +70,21 @@ impl Substeps {
         }
     }
 
+    /// Bending is held for whole substeps, so a few more of them can save more than they cost.
     pub fn count(&self) -> u32 {
-        self.wanted.round() as u32
+        let count = self
+            .wanted
+            .round()
+            .max(self.bending.ceil())
+            .min(self.most.round());
+        let hold = (count / self.bending).floor().max(1.0);
+        let more = ((hold + 1.0) * self.bending).ceil();
+        let saves = more + (more / (hold + 1.0)).ceil() <= count + (count / hold).ceil();
+        (if saves && more <= self.most {
+            more
+        } else {
+            count
+        }) as u32
     }
 
     /// The strain that [`adapt`](Self::adapt) wants edges counted over.

@@ -33,7 +33,10 @@ impl Cloth {
     /// another thread. Call it after setting the pins.
     pub fn prepare(&mut self) {
         self.update_tethers();
-        self.mesh.patches();
+        self.mesh.links();
+        if self.options.self_collision {
+            self.mesh.patches();
+        }
     }
 
     fn update_tethers(&mut self) {
@@ -100,7 +103,7 @@ impl Cloth {
         // Pressure turns with the surface, at a rate of about √(p / wd).
         let for_pressure = 0.3 * (density * spacing / self.options.pressure.abs()).sqrt();
         // Sewn cloth is taut and curved, which adds to its hinges' stiffness. Held to the limit, it hums.
-        let share = if self.mesh.has_rest_shape() { 1.0 } else { 0.6 };
+        let share = if self.mesh.has_rest_shape() { 1.0 } else { 0.5 };
         let rigidity = self.fabric.warp_bending.max(self.fabric.weft_bending);
         (share * self.mesh.hinges.longest_hold(rigidity, density)).min(for_pressure)
     }
@@ -182,7 +185,7 @@ impl Cloth {
         self.stretch.solve(
             &self.mesh,
             &plan.softness,
-            each_mut(&mut particles.position[plan.blocks.clone()]),
+            &mut particles.position[plan.blocks.clone()],
         );
     }
 

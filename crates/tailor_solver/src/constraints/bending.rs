@@ -6,7 +6,8 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::{BendingModel, batch::Batches, simd::*};
+use super::hinge::{Hinge, Star};
+use crate::{BendingModel, batch::Batches, simd::*, substeps::NOMINAL_STEP};
 
 /// How far past the middle of its interval the force is taken, as a share of it. This damps.
 const LEAD: f32 = 0.15;
@@ -14,84 +15,16 @@ const LEAD: f32 = 0.15;
 const STABLE: f32 = 2.9;
 /// The hinges that an inner particle of an even mesh is part of.
 const USUAL_HINGES: u32 = 12;
-
-/// A narrow strip of even triangles curls across as it bends, which leaves it 8/9 of the hinges'
-/// rigidity. Fabrics are measured on such strips.
-const STRIP_FACTOR: f32 = 9.0 / 8.0;
+/// The fastest ripple of such a mesh has 6.75 times the ω² of one hinge alone. With slivers, 7.25.
+const RIPPLE: f32 = 7.5;
 /// The share of hinges that keep their full rigidity. Slivers would ask for any number of substeps.
 const UNCAPPED: f32 = 0.8;
 
+/// Added to squared areas, whose products must stay within the range of `f32`.
+const FLAT: f32 = 1e-17;
+
 /// The batches that go through each stage of the kernel together.
-const STAGED: usize = 8;
-
-/// A triangle as one half of a hinge.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Flap {
-    pub length: f32,
-    pub height: f32,
-    /// A factor on the fabric's rigidity.
-    pub rigidity: f32,
-    /// How much a fold along the hinge bends the warp rather than the weft, from 0 to 1.
-    pub warp_share: f32,
-}
-
-/// Two triangles on one edge, at rest.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hinge {
-    /// The ends of the edge, then the two far corners.
-    corners: [u32; 4],
-    /// Energy is rigidity · stiffness · angle² / 2, for warp and weft. The two add up to
-    /// about |edge|² / area.
-    stiffness: [f32; 2],
-    /// Sine and cosine of the rest angle.
-    angle: [f32; 2],
-    /// The distance between the far corners, at rest and when flat.
-    span: f32,
-    width: f32,
-}
-
-impl Hinge {
-    /// A hinge that rests flat.
-    pub fn new(corners: [u32; 4], [left, right]: [Flap; 2]) -> Self {
-        let stiffness = STRIP_FACTOR * (left.length + right.length)
-            / (left.height / left.rigidity + right.height / right.rigidity);
-        let warp_share = left.warp_share.midpoint(right.warp_share);
-        Self {
-            corners,
-            stiffness: [stiffness * warp_share, stiffness * (1.0 - warp_share)],
-            angle: [0.0, 1.0],
-            span: left.height + right.height,
-            width: left.height + right.height,
-        }
-    }
-
-    pub fn folded(self, angle: f32) -> Self {
-        Self {
-            angle: angle.sin_cos().into(),
-            span: self.span * (angle / 2.0).cos(),
-            ..self
-        }
-    }
-
-    /// The hinge at rest in the shape `positions`.
-    pub fn as_in(self, positions: &[Vec3]) -> Self {
-        let [start, end, left, right] = self.corners.map(|corner| positions[corner as usize]);
-        let edge = end - start;
-        let left_normal = edge.cross(left - start).normalize_or_zero();
-        let right_normal = (right - start).cross(edge).normalize_or_zero();
-        let angle = [
-            right_normal
-                .cross(left_normal)
-                .dot(edge.normalize_or_zero()),
-            left_normal.dot(right_normal),
-        ];
-        Self {
-            angle,
-            span: left.distance(right),
-            ..self
-        }
-    }
-}
+const STAGED: usize = 4;
 
 /// The interval for which bending forces are held.
 #[derive(Clone, Copy, Debug)]
@@ -101,9 +34,11 @@ pub(crate) struct Hold {
 }
 
 impl Hold {
-    /// As many substeps of length `h` as fit in `longest`, and at least one.
-    pub fn new(longest: f32, h: f32) -> Self {
-        let substeps = ((longest / h) as u32).max(1);
+    /// Shares out the `rate` substeps of a nominal step among the fewest holds that each fit in
+    /// `longest`. A hold is at least one substep.
+    pub fn new(longest: f32, rate: u32) -> Self {
+        let h = NOMINAL_STEP / rate as f32;
+        let substeps = rate.div_ceil(rate.div_ceil(((longest / h) as u32).max(1)));
         Self {
             substeps,
             duration: substeps as f32 * h,
@@ -118,53 +53,64 @@ impl Hold {
 
 #[derive(Debug, Default)]
 pub(crate) struct Hinges {
-    batches: Batches<4>,
-    /// Warp and weft stiffness, share of the stability limit, rest sine, rest cosine and span.
-    values: Vec<[Lanes; 6]>,
+    batches: Batches<6>,
+    /// For each hinge of a star: warp and weft stiffness, share of the stability limit, rest sine
+    /// and rest cosine.
+    values: Vec<[[Lanes; 5]; 3]>,
+    /// For each hinge of a star, the distance between its far corners.
+    spans: Vec<[Lanes; 3]>,
     /// One over the squared longest hold, at unit rigidity and density.
     demand: f32,
 }
 
 impl Hinges {
     /// `spare` is a particle that never moves, with an index above all of the hinges'.
-    pub fn new(hinges: &[Hinge], spare: u32) -> Self {
-        let corners = Vec::from_iter(hinges.iter().map(|hinge| hinge.corners));
-        let mut counts = vec![0; if hinges.is_empty() { 0 } else { spare as usize }];
-        corners
-            .as_flattened()
-            .iter()
-            .for_each(|&corner| counts[corner as usize] += 1);
-        let batches = Batches::in_order(&corners, spare);
-        let values = batches.lanes(|index| {
-            let Hinge {
-                corners,
-                stiffness,
-                angle: [sine, cosine],
-                span,
-                ..
-            } = hinges[index];
-            // A particle's hinges share its stability limit (Gershgorin's bound).
-            let sharers = corners.iter().fold(USUAL_HINGES, |most, &corner| {
+    pub fn new(stars: &[Star], spare: u32) -> Self {
+        let mut counts = vec![0; if stars.is_empty() { 0 } else { spare as usize }];
+        for hinge in stars.iter().flat_map(|star| star.hinges.iter().flatten()) {
+            hinge
+                .corners
+                .iter()
+                .for_each(|&corner| counts[corner as usize] += 1);
+        }
+        let values = |hinge: Hinge| {
+            // A particle's hinges share its stability limit.
+            let sharers = hinge.corners.iter().fold(USUAL_HINGES, |most, &corner| {
                 most.max(counts[corner as usize])
             });
+            let limit = STABLE / RIPPLE * USUAL_HINGES as f32 / sharers as f32;
             [
-                stiffness[0],
-                stiffness[1],
-                STABLE / sharers as f32,
-                sine,
-                cosine,
-                span,
+                hinge.stiffness[0],
+                hinge.stiffness[1],
+                limit,
+                hinge.angle[0],
+                hinge.angle[1],
             ]
-        });
+        };
+        let batches = Batches::in_order(&Vec::from_iter(stars.iter().map(Star::particles)), spare);
+        let all_values = |star: usize| -> [f32; 15] {
+            bytemuck::cast(
+                stars[star]
+                    .hinges
+                    .map(|hinge| hinge.map_or([0.0; 5], values)),
+            )
+        };
+        let spans = |star: usize| {
+            stars[star]
+                .hinges
+                .map(|hinge| hinge.map_or(0.0, |hinge| hinge.span))
+        };
         Self {
-            values: values.collect(),
+            values: batches.lanes(all_values).map(bytemuck::cast).collect(),
+            spans: batches.lanes(spans).collect(),
             batches,
             demand: 0.0,
         }
     }
 
     /// The hinges of a mesh whose particles carry `areas` of cloth, and are `spacing` apart.
-    pub fn of_mesh(hinges: &[Hinge], areas: &[f32], spacing: f32) -> Self {
+    pub fn of_mesh(stars: &[Star], areas: &[f32], spacing: f32) -> Self {
+        let hinges = stars.iter().flat_map(|star| star.hinges.iter().flatten());
         let demand = |hinge: &Hinge| {
             // With flaps of half the span, the angle's gradient is 2 / span at each corner.
             let weight: f32 = hinge
@@ -174,14 +120,14 @@ impl Hinges {
                 .sum();
             (hinge.stiffness[0] + hinge.stiffness[1]) * weight * 4.0 / (hinge.width * hinge.width)
         };
-        let mut demands = Vec::from_iter(hinges.iter().map(demand).chain([0.0]));
+        let mut demands = Vec::from_iter(hinges.map(demand).chain([0.0]));
         let rank = ((demands.len() as f32 * UNCAPPED) as usize).min(demands.len() - 1);
         let demand = *demands.select_nth_unstable_by(rank, f32::total_cmp).1;
         // An even mesh has 8 / spacing⁴.
-        let demand = demand.min(32.0 / spacing.powi(4)) * USUAL_HINGES as f32 / STABLE;
+        let demand = demand.min(32.0 / spacing.powi(4)) * RIPPLE / STABLE;
         Self {
             demand,
-            ..Self::new(hinges, areas.len() as u32)
+            ..Self::new(stars, areas.len() as u32)
         }
     }
 
@@ -206,85 +152,165 @@ impl Hinges {
                 // One batch's work is too long for the CPU to overlap with the next, and its square
                 // roots would be waited for. Each stage in turn over a few batches avoids that.
                 let zero = Points { xyz: Vectors::splat(simd, Vec3::ZERO), w: Floats::splat(simd, 0.0) };
-                let mut staged = [[zero; 4]; STAGED];
+                let mut staged = [[zero; 6]; STAGED];
                 for (batches, values) in self.batches.batches.chunks(STAGED).zip(self.values.chunks(STAGED)) {
                     for (points, batch) in staged.iter_mut().zip(batches) {
                         for (corner, point) in points.iter_mut().enumerate() {
                             *point = batch.gather(simd, positions, corner);
                         }
                     }
-                    for (points, [warp, weft, limit, sine, cosine, _]) in staged.iter_mut().zip(values) {
-                        let (angle, gradients) = fold(points, sine.load(simd), cosine.load(simd));
-                        let mut weight = Floats::splat(simd, TINY);
-                        for (point, gradient) in points.iter().zip(gradients) {
-                            weight = gradient.length_squared().mul_add(point.w, weight);
-                        }
-                        let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
-                        let moment = -angle * stiffness.min(limit.load(simd) * per_limit / weight);
-                        for (point, gradient) in points.iter_mut().zip(gradients) {
-                            point.xyz = gradient * (moment * point.w);
-                        }
+                    for (points, values) in staged.iter_mut().zip(values) {
+                        fold(points, values, [warp_rigidity, weft_rigidity], per_limit);
                     }
                     for (pushes, batch) in staged.iter().zip(batches) {
                         for (corner, push) in pushes.iter().enumerate() {
-                            batch.accumulate(accelerations, corner, push.xyz);
+                            batch.accumulate(accelerations, corner, push.xyz * push.w);
                         }
                     }
                 }
             }),
-            BendingModel::Fast => {
-                kernel!(simd => for (batch, [warp, weft, limit, _, _, span]) in self.batches.batches.iter().zip(&self.values) {
-                    let (left, right) = (batch.gather(simd, positions, 2), batch.gather(simd, positions, 3));
-                    let (delta, span) = (right.xyz - left.xyz, span.load(simd));
-                    // A fold of θ shortens the link by span · θ²/8. Moments agree with a plate's at θ = 1.
-                    let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
-                let spring = stiffness * 32.0 / span.mul_add(span, 1e-12);
-                    let spring = spring.min(limit.load(simd) * per_limit / (left.w + right.w + 1e-12));
-                    let length = delta.length();
-                    let force = delta * (spring * (length - span) / (length + 1e-9));
-                    batch.accumulate(accelerations, 2, force * left.w);
-                    batch.accumulate(accelerations, 3, force * -right.w);
-                })
-            }
+            BendingModel::Fast => kernel!(simd => {
+                for ((batch, values), spans) in self.batches.batches.iter().zip(&self.values).zip(&self.spans) {
+                    for (k, ([warp, weft, limit, ..], span)) in values.iter().zip(spans).enumerate() {
+                        let ends = [(k + 2) % 3, k + 3];
+                        let (left, right) = (batch.gather(simd, positions, ends[0]), batch.gather(simd, positions, ends[1]));
+                        let (delta, span) = (right.xyz - left.xyz, span.load(simd));
+                        // A fold of θ shortens the link by span · θ²/8. Moments agree with a plate's at θ = 1.
+                        let stiffness = warp.load(simd).mul_add(warp_rigidity, weft.load(simd) * weft_rigidity);
+                        let spring = stiffness * 32.0 / span.mul_add(span, 1e-12);
+                        let spring = spring.min(limit.load(simd) * per_limit / (left.w + right.w + 1e-12));
+                        let length = delta.length();
+                        let force = delta * (spring * (length - span) / (length + 1e-9));
+                        batch.accumulate(accelerations, ends[0], force * left.w);
+                        batch.accumulate(accelerations, ends[1], force * -right.w);
+                    }
+                }
+            }),
         }
     }
 }
 
-/// The signed angle from rest, and its gradient at each corner (Bridson et al. 2003).
+/// Replaces the positions of a star's particles with the forces on them (Bridson et al. 2003).
 #[inline(always)]
 fn fold<S: Simd>(
-    points: &[Points<S>; 4],
-    rest_sine: Floats<S>,
-    rest_cosine: Floats<S>,
-) -> (Floats<S>, [Vectors<S>; 4]) {
-    let start = points[0].xyz;
-    let (edge, left, right) = (
-        points[1].xyz - start,
-        points[2].xyz - start,
-        points[3].xyz - start,
-    );
-    let (left_normal, right_normal) = (edge.cross(left), right.cross(edge));
-    let length = edge.length();
-    let left_scale = (left_normal.length_squared() + 1e-24).recip();
-    let right_scale = (right_normal.length_squared() + 1e-24).recip();
-    let normalise = left_scale.sqrt() * right_scale.sqrt();
-    let sine = left_normal.dot(right) * length * normalise;
-    let cosine = left_normal.dot(right_normal) * normalise;
-    let (sine, cosine) = (
-        sine.mul_sub(rest_cosine, cosine * rest_sine),
-        cosine.mul_add(rest_cosine, sine * rest_sine),
-    );
-    // Snell's x ≈ 3 sin x / (2 + cos x) on the half angle: within 0.3 % up to a right angle.
-    let half_cosine = cosine.mul_add(0.5, 0.5).max(1e-4).sqrt();
-    let angle = sine * 3.0 / (half_cosine * (half_cosine + 2.0));
+    points: &mut [Points<S>; 6],
+    values: &[[Lanes; 5]; 3],
+    rigidities: [f32; 2],
+    per_limit: f32,
+) {
+    let [a, b, c, d, e, f] = *points;
+    let sides = [b.xyz - a.xyz, c.xyz - b.xyz, a.xyz - c.xyz];
+    let normal = sides[0].cross(sides[1]);
+    let squared = normal.length_squared() + FLAT;
+    let center = Center {
+        normal,
+        squared,
+        inverse: squared.recip(),
+        // The stability limit holds for like masses, so it is not raised for a pin or a heavy particle.
+        least_weight: a.w.max(b.w).max(c.w).max(d.w.max(e.w).max(f.w)) * 0.3,
+        rigidities,
+        per_limit,
+    };
+    let first = center.fold([a, b, c, d], [sides[0], sides[2]], &values[0]);
+    let second = center.fold([b, c, a, e], [sides[1], sides[0]], &values[1]);
+    let third = center.fold([c, a, b, f], [sides[2], sides[1]], &values[2]);
+    points[0].xyz = corner_force(normal, &first, &third, &second);
+    points[1].xyz = corner_force(normal, &second, &first, &third);
+    points[2].xyz = corner_force(normal, &third, &second, &first);
+    (points[3].xyz, points[4].xyz, points[5].xyz) = (first.right, second.right, third.right);
+}
 
-    let at_left = left_normal * (length * left_scale);
-    let at_right = right_normal * (length * right_scale);
-    let per_length = -(length * length).recip();
-    let at_end = (at_left * (left.dot(edge) * per_length))
-        .add_scaled(at_right, right.dot(edge) * per_length);
-    (
-        angle,
-        [-(at_left + at_right + at_end), at_end, at_left, at_right],
-    )
+/// What the hinges of a star share.
+struct Center<S: Simd> {
+    /// As long as twice the triangle's area.
+    normal: Vectors<S>,
+    squared: Floats<S>,
+    inverse: Floats<S>,
+    least_weight: Floats<S>,
+    rigidities: [f32; 2],
+    per_limit: f32,
+}
+
+/// The forces on a hinge's far corners, which the ends of its edge balance.
+struct Forces<S: Simd> {
+    /// As a multiple of the center's normal.
+    left: Floats<S>,
+    right: Vectors<S>,
+    /// How far along the edge the left and right corners stand.
+    along: [Floats<S>; 2],
+}
+
+impl<S: Simd> Center<S> {
+    /// `back` is the side from the left corner to the start of `edge`.
+    #[inline(always)]
+    fn fold(
+        &self,
+        [start, end, left, right]: [Points<S>; 4],
+        [edge, back]: [Vectors<S>; 2],
+        [warp, weft, limit, rest_sine, rest_cosine]: &[Lanes; 5],
+    ) -> Forces<S> {
+        let simd = self.squared.simd;
+        let out = right.xyz - start.xyz;
+        let normal = out.cross(edge);
+        let (squared, edge_squared) = (
+            normal.length_squared() + FLAT,
+            edge.length_squared() + 1e-12,
+        );
+        let per_both = (squared * edge_squared).recip();
+        let (inverse, per_edge) = (per_both * edge_squared, per_both * squared);
+        let along = [back.dot(edge) * -per_edge, out.dot(edge) * per_edge];
+        let (length, scale) = (edge_squared.sqrt(), (self.squared * squared).sqrt());
+
+        // Both are times `scale`.
+        let (sine, cosine) = (self.normal.dot(out) * length, self.normal.dot(normal));
+        let (rest_sine, rest_cosine) = (rest_sine.load(simd), rest_cosine.load(simd));
+        // Snell's x ≈ 3 sin x / (2 + cos x) on the half angle: within 0.3 % up to a right angle.
+        let half =
+            (cosine.mul_add(rest_cosine, sine.mul_add(rest_sine, scale)) * 0.5).max(scale * 1e-4);
+        let rise = sine.mul_sub(rest_cosine, cosine * rest_sine) * -3.0;
+        let run = (half * scale).sqrt().mul_add(2.0, half);
+
+        // How far a unit moment turns the hinge.
+        let (at_start, at_end) = (start.w.max(self.least_weight), end.w.max(self.least_weight));
+        let rest = [-along[0] + 1.0, -along[1] + 1.0];
+        let (near, far) = (rest[0] * at_start, along[0] * at_end);
+        let lefts = near.mul_add(
+            rest[0],
+            far.mul_add(along[0], left.w.max(self.least_weight)),
+        );
+        let rights = (rest[1] * at_start).mul_add(
+            rest[1],
+            (along[1] * at_end).mul_add(along[1], right.w.max(self.least_weight)),
+        );
+        let both = near.mul_add(rest[1], far * along[1]) * (cosine * inverse) * 2.0;
+        let weight = (lefts + both).mul_add(self.inverse, rights * inverse) * edge_squared;
+
+        let stiffness = warp
+            .load(simd)
+            .mul_add(self.rigidities[0], weft.load(simd) * self.rigidities[1]);
+        let turn = (stiffness * weight).min(limit.load(simd) * self.per_limit);
+        let moment = rise * length * turn / run.mul_add(weight, TINY);
+        Forces {
+            left: moment * self.inverse,
+            right: normal * (moment * inverse),
+            along,
+        }
+    }
+}
+
+/// The force on the corner at which one hinge starts and one ends, and which is across from the third.
+#[inline(always)]
+fn corner_force<S: Simd>(
+    normal: Vectors<S>,
+    starts: &Forces<S>,
+    ends: &Forces<S>,
+    across: &Forces<S>,
+) -> Vectors<S> {
+    let own = starts.left.mul_add(
+        starts.along[0] - 1.0,
+        ends.left.mul_add(-ends.along[0], across.left),
+    );
+    (normal * own)
+        .add_scaled(starts.right, starts.along[1] - 1.0)
+        .add_scaled(ends.right, -ends.along[1])
 }

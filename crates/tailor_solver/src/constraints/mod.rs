@@ -3,7 +3,9 @@
 pub(crate) mod bending;
 pub(crate) mod damping;
 mod geodesic;
+pub(crate) mod hinge;
 pub(crate) mod leash;
+pub(crate) mod link;
 pub(crate) mod stitch;
 pub(crate) mod stretch;
 pub(crate) mod tether;

@@ -3,7 +3,10 @@
 use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::bending::{Flap, Hinge, Hinges};
+use super::{
+    bending::Hinges,
+    hinge::{Flap, Hinge, Star},
+};
 use crate::{
     ClothId, disjoint_sets::DisjointSets, island::Member, mesh::topology::apex, simd::LANES,
 };
@@ -178,7 +181,7 @@ impl Seams {
 }
 
 /// A flat hinge wherever two border edges have been sewn together at both ends.
-fn seam_hinges(members: &[Member], knots: &mut DisjointSets) -> Vec<Hinge> {
+fn seam_hinges(members: &[Member], knots: &mut DisjointSets) -> Vec<Star> {
     let mut halves = FxHashMap::default();
     let mut hinges = Vec::new();
     for member in members {
@@ -200,10 +203,8 @@ fn seam_hinges(members: &[Member], knots: &mut DisjointSets) -> Vec<Hinge> {
                 && let Some((other_far, other)) =
                     halves.insert([start.min(end), start.max(end)], (far, flap))
             {
-                hinges.push(Hinge::new(
-                    [first + a, first + b, far, other_far],
-                    [flap, other],
-                ));
+                hinges
+                    .push(Hinge::new([first + a, first + b, far, other_far], [flap, other]).into());
             }
         }
     }

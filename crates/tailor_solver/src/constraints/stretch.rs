@@ -1,28 +1,36 @@
 //! Keeps triangles in shape: by distance constraints on their edges, or by their weave where the
 //! mesh has a grain.
 //!
-//! Edges are solved a triangle at a time, since loading a particle costs more than moving it. Each
-//! triangle carries its own share of an edge's stiffness.
+//! Edges are solved a triangle at a time, since loading a particle costs more than moving it. Without
+//! a grain, half of the triangles are enough to reach every edge.
 
 use glam::Vec4;
 
-use super::weave::{self, Thread};
-use crate::{ClothMesh, Fabric, particles::WARM_START, simd::*};
+use super::weave;
+use crate::{ClothMesh, Fabric, batch::Batches, particles::WARM_START, simd::*};
 
 /// Cloth that resists compression as it does stretch looks like paper: real cloth gives way in folds
 /// finer than the mesh. It resists with the weight of this many metres of itself.
 const COMPRESSION_HEIGHT: f32 = 13.0;
 
+/// Links of stiffness k add this times k / 2 to the sheet's: there are three for each particle, over
+/// 21 times its area long when squared, and 3/8 of that acts in any one direction.
+const LINKS_IN_PARALLEL: f32 = 47.0;
+/// The stiffness that one sweep gives a rigid sheet, in particle masses over the squared substep.
+const SWEEP_STIFFNESS: f32 = 1.3;
+
 /// Compliances over the squared substep, for a triangle of unit area.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Softness {
-    edge: f32,
+    pub edge: f32,
     pub warp: f32,
     pub weft: f32,
     pub shear: f32,
     compression: f32,
     /// Keeps stiffness the same when the frame's length forces a shorter substep than planned.
-    share: f32,
+    pub share: f32,
+    /// The mean mass of a particle.
+    mass: f32,
 }
 
 impl Softness {
@@ -40,7 +48,19 @@ impl Softness {
             shear: soft(fabric.shear),
             compression: soft(compression.min(fabric.mean_stretch())),
             share: (actual / h).powi(2),
+            mass: fabric.density * spacing * spacing * 0.75f32.sqrt(),
         }
+    }
+
+    /// The compliance of a link in a direction in which the fabric has `compliance`. Links supply
+    /// half of the stiffness that one sweep over the triangles falls short by.
+    #[inline(always)]
+    pub fn link<S: Simd>(&self, compliance: Floats<S>) -> Floats<S> {
+        compliance
+            * compliance.mul_add(
+                LINKS_IN_PARALLEL * SWEEP_STIFFNESS * self.mass,
+                LINKS_IN_PARALLEL,
+            )
     }
 
     /// One XPBD update (Macklin et al. 2016, eq. 18), as a multiple of the vector whose length is
@@ -73,11 +93,21 @@ pub(crate) struct Strain {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stretch {
-    /// Squared rest lengths, for each batch of [`ClothMesh::faces`].
-    sides: Vec<[Lanes; 3]>,
+    /// For each side in each of [`batches`]: its squared rest length, and that over the area of
+    /// plain fabric that it is as stiff as.
+    sides: Vec<[[Lanes; 2]; 3]>,
     /// For each batch, the lanes that go by their edges. A weave cannot follow lengths of one's
     /// own choosing, which need not even form a triangle.
     by_edges: Vec<u16>,
+    /// The most that any edge has been lengthened by, as a factor.
+    growth: f32,
+}
+
+fn batches(mesh: &ClothMesh) -> &Batches<3> {
+    match mesh.weave {
+        Some(_) => &mesh.faces,
+        None => &mesh.cover.batches,
+    }
 }
 
 impl Stretch {
@@ -85,57 +115,82 @@ impl Stretch {
     pub fn set_lengths(&mut self, mesh: &ClothMesh, length: impl Fn(usize) -> f32) {
         self.sides.clear();
         self.by_edges.clear();
-        let values = |face: usize| {
+        self.growth = mesh
+            .lengths
+            .iter()
+            .enumerate()
+            .fold(1.0, |most, (edge, own)| most.max(length(edge) / own));
+        let has_grain = mesh.weave.is_some();
+        let values = |index: usize| {
+            let face = if has_grain {
+                index
+            } else {
+                mesh.cover.faces[index] as usize
+            };
             let changes = mesh.topology.triangle_edges[face]
                 .map(|edge| length(edge as usize) - mesh.lengths[edge as usize]);
-            let squared = |k: usize| {
-                (mesh.shapes[face].side(k).length() + changes[k])
+            let [[a, b], [c, d], [e, f]] = [0, 1, 2].map(|k| {
+                let squared = (mesh.shapes[face].side(k).length() + changes[k])
                     .max(0.0)
-                    .powi(2)
-            };
+                    .powi(2);
+                // A side also stands for a neighbour that is left out.
+                let other = mesh
+                    .topology
+                    .across((3 * face + k) as u32)
+                    .map(|side| side as usize / 3);
+                let other = other.filter(|&other| !has_grain && !mesh.cover.is_picked[other]);
+                let area = other.map_or(0.0, |other| mesh.shapes[other].stiff_area());
+                [squared, squared / (mesh.shapes[face].stiff_area() + area)]
+            });
             [
-                squared(0),
-                squared(1),
-                squared(2),
-                f32::from(changes != [0.0; 3]),
+                a,
+                b,
+                c,
+                d,
+                e,
+                f,
+                f32::from(!has_grain || changes != [0.0; 3]),
             ]
         };
-        for [a, b, c, changed] in mesh.faces.lanes(values) {
-            self.sides.push([a, b, c]);
-            let changed = changed
-                .0
-                .iter()
-                .rev()
-                .fold(0, |bits, &lane| bits << 1 | lane as u16);
-            self.by_edges.push(if mesh.weave.is_some() {
-                changed
-            } else {
-                u16::MAX
-            });
+        for [a, b, c, d, e, f, by_edges] in batches(mesh).lanes(values) {
+            self.sides.push([[a, b], [c, d], [e, f]]);
+            self.by_edges.push(
+                by_edges
+                    .0
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &lane| bits << 1 | lane as u16),
+            );
         }
     }
 
-    pub fn solve(&self, mesh: &ClothMesh, softness: &Softness, positions: &mut [Vec4]) {
-        kernel!(simd => for (index, batch) in mesh.faces.batches.iter().enumerate() {
-            let mut corners = batch.gather_all(simd, positions);
-            let (compliance, by_edges) = (mesh.face_compliances[index].load(simd), self.by_edges[index]);
+    pub fn solve(&self, mesh: &ClothMesh, softness: &Softness, positions: &mut [Block]) {
+        mesh.links().solve(softness, self.growth, positions);
+        let (positions, batches) = (each_mut(positions), &batches(mesh).batches);
+        kernel!(simd => {
+            // A copy stays in registers while particles are written.
+            let softness = &{ *softness };
             let (share, none) = (Floats::splat(simd, softness.share), Floats::splat(simd, 0.0));
-            let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
-            if by_edges != 0 {
-                let share = edge_lanes.select(share, none);
-                let [a, b, c] = &mut corners;
-                let [ab, bc, ca] = &self.sides[index];
-                project(a, b, ab.load(simd), compliance, softness, share);
-                project(b, c, bc.load(simd), compliance, softness, share);
-                project(c, a, ca.load(simd), compliance, softness, share);
+            for (index, batch) in batches.iter().enumerate() {
+                let mut corners = batch.gather_all(simd, positions);
+                let by_edges = self.by_edges[index];
+                let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
+                if by_edges != 0 {
+                    let share = edge_lanes.select(share, none);
+                    let [a, b, c] = &mut corners;
+                    let [ab, bc, ca] = &self.sides[index];
+                    project(a, b, ab, softness, share);
+                    project(b, c, bc, softness, share);
+                    project(c, a, ca, softness, share);
+                }
+                if let Some(weave) = &mesh.weave {
+                    let (threads, compliance) = weave.load(simd, index);
+                    weave::project(&mut corners, threads, compliance, softness, edge_lanes.select(none, share));
+                }
+                batch.scatter(positions, 0, corners[0]);
+                batch.scatter(positions, 1, corners[1]);
+                batch.scatter(positions, 2, corners[2]);
             }
-            if let Some(weave) = &mesh.weave {
-                let threads = Thread::warp_and_weft(simd, &weave.0[index]);
-                weave::project(&mut corners, threads, compliance, softness, edge_lanes.select(none, share));
-            }
-            batch.scatter(positions, 0, corners[0]);
-            batch.scatter(positions, 1, corners[1]);
-            batch.scatter(positions, 2, corners[2]);
         });
     }
 
@@ -149,19 +204,19 @@ impl Stretch {
         let (sum, over) = kernel!(simd => {
             let (none, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
             let (mut sum, mut over) = (none, 0);
-            for (index, batch) in mesh.faces.batches.iter().enumerate() {
+            for (index, batch) in batches(mesh).batches.iter().enumerate() {
                 let corners = batch.gather_all(simd, positions);
-                let (compliance, by_edges) = (mesh.face_compliances[index].load(simd), self.by_edges[index]);
+                let by_edges = self.by_edges[index];
                 let mut strains = [none; 3];
                 if by_edges != 0 {
                     for (k, strain) in strains.iter_mut().enumerate() {
-                        let (a, b, rest) = (corners[k], corners[(k + 1) % 3], self.sides[index][k].load(simd));
+                        let (a, b, [rest, compliance]) = (corners[k], corners[(k + 1) % 3], &self.sides[index][k]);
                         let squared = (b.xyz - a.xyz).length_squared();
-                        *strain = softness.pull(squared, rest, a.w + b.w, rest * compliance, softness.edge) * (a.w + b.w);
+                        *strain = softness.pull(squared, rest.load(simd), a.w + b.w, compliance.load(simd), softness.edge) * (a.w + b.w);
                     }
                 }
                 if let Some(weave) = &mesh.weave {
-                    let threads = Thread::warp_and_weft(simd, &weave.0[index]);
+                    let (threads, compliance) = weave.load(simd, index);
                     let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
                     for (k, stretch) in [softness.warp, softness.weft].into_iter().enumerate() {
                         let (squared, weight) = (threads[k].vector(&corners).length_squared(), threads[k].weight(&threads[k], &corners));
@@ -177,7 +232,7 @@ impl Stretch {
             }
             (sum.reduce_sum(), over)
         });
-        let sides = 3.0 * mesh.triangles.len() as f32;
+        let sides = 3.0 * batches(mesh).len() as f32;
         Strain {
             mean: sum / sides,
             over: over as f32 / sides,
@@ -190,17 +245,16 @@ impl Stretch {
 fn project<S: Simd>(
     a: &mut Points<S>,
     b: &mut Points<S>,
-    rest: Floats<S>,
-    compliance: Floats<S>,
+    [rest, compliance]: &[Lanes; 2],
     softness: &Softness,
     share: Floats<S>,
 ) {
     let delta = b.xyz - a.xyz;
     let pull = softness.pull(
         delta.length_squared(),
-        rest,
+        rest.load(share.simd),
         a.w + b.w,
-        rest * compliance,
+        compliance.load(share.simd),
         softness.edge,
     );
     a.xyz = a.xyz.add_scaled(delta, pull * (a.w * share));

@@ -3,7 +3,10 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::geodesic::{NEAREST, Route, nearest_pins};
+use super::{
+    geodesic::{NEAREST, Route, nearest_pins},
+    link::along_grain,
+};
 use crate::{ClothMesh, Fabric, batch::Batch, simd::*};
 
 const UNTETHERED: f32 = 1e15;
@@ -117,9 +120,7 @@ impl Tethers {
                     Anchors::PerLane(batch) => batch.gather(simd, each(positions), 0).xyz,
                 };
                 let delta = points.xyz - anchor;
-                // An orthotropic sheet's compliance is c⁴/k₁ + s⁴/k₂ + c²s²/G.
-                let (warp, weft) = (warp_shares.load(simd), -warp_shares.load(simd) + 1.0);
-                let scale = warp.mul_add(warp.mul_add(slack.strains[0], weft * slack.strains[2]), (weft * weft).mul_add(slack.strains[1], 1.0));
+                let scale = along_grain(warp_shares.load(simd), slack.strains) + 1.0;
                 let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(scale, slack.extra));
                 points.xyz = points.xyz.add_scaled(delta, (reach - distance).min(0.0) / distance);
             }

@@ -7,17 +7,29 @@ use crate::{batch::Batches, mesh::Face, simd::*};
 /// The shear, as a cosine, at which threads jam enough to double its stiffness.
 const JAMMING: f32 = 0.25;
 
-/// For each batch of faces, a unit of warp and a unit of weft as sums of the sides from corner 0.
+/// For each batch of faces, a unit of warp and a unit of weft as sums of the sides from corner 0,
+/// and one over the area, scaled by the stiffness.
 #[derive(Debug)]
-pub(crate) struct Weave(pub Vec<[Lanes; 4]>);
+pub(crate) struct Weave(Vec<[Lanes; 5]>);
 
 impl Weave {
     pub fn new(faces: &Batches<3>, shapes: &[Face]) -> Self {
         let threads = |face: usize| {
             let [[a, b], [c, d]] = shapes[face].threads();
-            [a, b, c, d]
+            [a, b, c, d, shapes[face].stiff_area().recip()]
         };
         Self(faces.lanes(threads).collect())
+    }
+
+    /// The warp and weft of a batch, and its compliance.
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S, batch: usize) -> ([Thread<S>; 2], Floats<S>) {
+        let [a, b, c, d, compliance] = &self.0[batch];
+        let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
+        (
+            [Thread([-(a + b), a, b]), Thread([-(c + d), c, d])],
+            compliance.load(simd),
+        )
     }
 }
 
@@ -26,12 +38,6 @@ impl Weave {
 pub(super) struct Thread<S: Simd>([Floats<S>; 3]);
 
 impl<S: Simd> Thread<S> {
-    #[inline(always)]
-    pub fn warp_and_weft(simd: S, [a, b, c, d]: &[Lanes; 4]) -> [Self; 2] {
-        let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
-        [Self([-(a + b), a, b]), Self([-(c + d), c, d])]
-    }
-
     /// What has become of a unit length of the thread.
     #[inline(always)]
     pub fn vector(&self, [a, b, c]: &[Points<S>; 3]) -> Vectors<S> {

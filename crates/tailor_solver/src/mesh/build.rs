@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    ClothMesh, FLATNESS, FaceScale, LOOSE, order,
+    ClothMesh, Cover, FLATNESS, FaceScale, LOOSE, order,
     source::{Layout, Source},
     topology::{Topology, apex},
 };
@@ -11,7 +11,8 @@ use crate::{
     Bounds, MeshError,
     batch::Batches,
     constraints::{
-        bending::{Flap, Hinge, Hinges},
+        bending::Hinges,
+        hinge::{Flap, Hinge, Star},
         weave::Weave,
     },
 };
@@ -31,6 +32,16 @@ impl Face {
     pub fn area(&self) -> f32 {
         let [a, b, c] = self.flat;
         0.5 * (b - a).perp_dot(c - a).abs()
+    }
+
+    /// The area of plain fabric that weighs as much.
+    pub fn weighted_area(&self) -> f32 {
+        self.area() * self.scale.density
+    }
+
+    /// The area of plain fabric that takes as much work to stretch.
+    pub fn stiff_area(&self) -> f32 {
+        self.area() * self.scale.stretch
     }
 
     /// From corner `k` to the next.
@@ -128,15 +139,13 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
         areas,
         bounds: Bounds::of(rest.iter().copied()),
         inverse_face_areas: faces
-            .lanes(|face| [(shapes[face].area() * shapes[face].scale.density).recip()])
+            .lanes(|face| [shapes[face].weighted_area().recip()])
             .map(|[lanes]| lanes)
             .collect(),
-        face_compliances: faces
-            .lanes(|face| [(shapes[face].area() * shapes[face].scale.stretch).recip()])
-            .map(|[lanes]| lanes)
-            .collect(),
+        cover: Cover::new(&triangles, &shapes, &topology, rest.len() as u32),
         weave: (!matches!(source.layout, Layout::Plain)).then(|| Weave::new(&faces, &shapes)),
         hinges: Hinges::default(),
+        links: Default::default(),
         patches: Default::default(),
         faces,
         rest,
@@ -202,7 +211,7 @@ fn particle_areas(triangles: &[[u32; 3]], shapes: &[Face], count: usize) -> Vec<
     for (corners, face) in triangles.iter().zip(shapes) {
         corners
             .iter()
-            .for_each(|&corner| areas[corner as usize] += face.area() * face.scale.density / 3.0);
+            .for_each(|&corner| areas[corner as usize] += face.weighted_area() / 3.0);
     }
     let total = sum(areas.iter().copied());
     areas
@@ -228,23 +237,41 @@ pub(super) fn hinges(mesh: &ClothMesh) -> Hinges {
             creases[edge] = Some(angle);
         }
     }
-    let mut hinges = Vec::with_capacity(mesh.edges().len());
-    for edge in 0..mesh.edges().len() {
-        for pair in mesh.topology.sides(edge).windows(2) {
-            let (corners, k) = (mesh.triangles[pair[0] as usize / 3], pair[0] as usize % 3);
-            let corners = [
-                corners[k],
-                corners[(k + 1) % 3],
-                corners[(k + 2) % 3],
-                apex(&mesh.triangles, pair[1]),
-            ];
-            let hinge = Hinge::new(corners, [mesh.flap(pair[0]), mesh.flap(pair[1])]);
-            hinges.push(match (creases.get(edge), &mesh.source.layout) {
-                (Some(&Some(angle)), _) => hinge.folded(angle),
-                (_, Layout::Panels(_)) => hinge,
-                _ => hinge.as_in(&mesh.rest),
-            });
+    let hinge = |side: u32, other: u32| {
+        let (corners, k) = (mesh.triangles[side as usize / 3], side as usize % 3);
+        let corners = [
+            corners[k],
+            corners[(k + 1) % 3],
+            corners[(k + 2) % 3],
+            apex(&mesh.triangles, other),
+        ];
+        let hinge = Hinge::new(corners, [mesh.flap(side), mesh.flap(other)]);
+        let edge = mesh.topology.triangle_edges[side as usize / 3][k];
+        match creases.get(edge as usize) {
+            Some(&Some(angle)) => hinge.folded(angle),
+            _ if mesh.has_rest_shape() => hinge.as_in(&mesh.rest),
+            _ => hinge,
         }
-    }
-    Hinges::of_mesh(&hinges, &mesh.areas, mesh.spacing())
+    };
+    let mut stars = Vec::from_iter(mesh.cover.faces.iter().map(|&face| Star {
+        corners: mesh.triangles[face as usize],
+        hinges: [0, 1, 2].map(|k| {
+            let side = 3 * face + k;
+            let is_own = |&other: &u32| side < other || !mesh.cover.is_picked[other as usize / 3];
+            mesh.topology
+                .across(side)
+                .filter(is_own)
+                .map(|other| hinge(side, other))
+        }),
+    }));
+    let branching = (0..mesh.edges().len())
+        .map(|edge| mesh.topology.sides(edge))
+        .filter(|sides| sides.len() > 2);
+    stars.extend(
+        branching
+            .flat_map(|sides| sides.windows(2))
+            .map(|pair| Star::from(hinge(pair[0], pair[1]))),
+    );
+    stars.retain(|star| star.hinges.iter().any(Option::is_some));
+    Hinges::of_mesh(&stars, &mesh.areas, mesh.spacing())
 }

@@ -1,29 +1,30 @@
 //! Rest data: the particles and triangles that a user's mesh becomes.
 
 mod build;
+mod cover;
 mod cut;
 mod order;
 mod source;
 pub(crate) mod topology;
+mod unfold;
 mod weld;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use build::Face;
+use cover::Cover;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 pub(crate) use source::check;
 pub use source::{FaceScale, MeshSource};
 use source::{Layout, Source, check_count};
 use topology::Topology;
+pub(crate) use unfold::Unfolder;
 
 use crate::{
     Bounds, MeshError, ValueError, VertexError,
     batch::Batches,
-    constraints::{
-        bending::{Flap, Hinges},
-        weave::Weave,
-    },
+    constraints::{bending::Hinges, hinge::Flap, link::Links, weave::Weave},
     patch::Patch,
     simd::*,
 };
@@ -57,11 +58,12 @@ pub struct ClothMesh {
     /// For each edge, the longest of its sides. They differ along a gathered seam.
     pub(crate) lengths: Vec<f32>,
     pub(crate) faces: Batches<3>,
-    /// For each batch of faces, one over their area, scaled by their density and by their stiffness.
+    /// For each batch of faces, one over their area, scaled by their density.
     pub(crate) inverse_face_areas: Vec<Lanes>,
-    pub(crate) face_compliances: Vec<Lanes>,
+    pub(crate) cover: Cover,
     pub(crate) weave: Option<Weave>,
     pub(crate) hinges: Hinges,
+    links: OnceLock<Links>,
     patches: OnceLock<Vec<Arc<Patch>>>,
 }
 
@@ -262,6 +264,11 @@ impl ClothMesh {
     /// The mesh as contacts see it. Cloth that has none never builds this.
     pub(crate) fn patches(&self) -> &[Arc<Patch>] {
         self.patches.get_or_init(|| Patch::cover(self))
+    }
+
+    /// Built when first needed, since a mesh is often remade a few times before it is used.
+    pub(crate) fn links(&self) -> &Links {
+        self.links.get_or_init(|| Links::new(self))
     }
 
     /// Blocks that hold the particles, and at least one spare for unused lanes to work on.

@@ -7,7 +7,7 @@ use crate::{Bounds, simd::LANES};
 /// Sorts `vertices` by halving space, so that each run of sixteen is a compact patch.
 pub(super) fn sort_spatially(vertices: &mut [u32], positions: &[Vec3]) {
     if vertices.len() <= LANES {
-        return;
+        return sort_into_rows(vertices, positions);
     }
     let axis = Bounds::of(vertices.iter().map(|&v| positions[v as usize]))
         .size()
@@ -20,4 +20,18 @@ pub(super) fn sort_spatially(vertices: &mut [u32], positions: &[Vec3]) {
     let (low, high) = vertices.split_at_mut(middle);
     sort_spatially(low, positions);
     sort_spatially(high, positions);
+}
+
+/// Lays out every patch alike, so that links between them run side by side and pull evenly.
+fn sort_into_rows(vertices: &mut [u32], positions: &[Vec3]) {
+    let size = Bounds::of(vertices.iter().map(|&v| positions[v as usize])).size();
+    let [across, along] = [[2, 1], [0, 2], [0, 1]][size.min_position()];
+    let sort = |vertices: &mut [u32], axis: usize| {
+        let place = |vertex: u32| positions[vertex as usize][axis];
+        vertices.sort_unstable_by(|&a, &b| place(a).total_cmp(&place(b)).then(a.cmp(&b)));
+    };
+    sort(vertices, across);
+    vertices
+        .chunks_mut(LANES.isqrt())
+        .for_each(|row| sort(row, along));
 }

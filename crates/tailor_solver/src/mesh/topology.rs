@@ -50,6 +50,14 @@ impl Topology {
         &self.sides[self.side_starts[edge] as usize..self.side_starts[edge + 1] as usize]
     }
 
+    /// The other side on the edge of `side`, if there is exactly one.
+    pub fn across(&self, side: u32) -> Option<u32> {
+        match *self.sides(self.triangle_edges.as_flattened()[side as usize] as usize) {
+            [a, b] => Some(a ^ b ^ side),
+            _ => None,
+        }
+    }
+
     pub fn find_edge(&self, a: u32, b: u32) -> Option<usize> {
         self.edges.binary_search(&[a.min(b), a.max(b)]).ok()
     }

@@ -1,0 +1,68 @@
+//! Picks about half of the triangles, which between them have every edge.
+//!
+//! Loading a particle costs more than moving it, so kernels work on edges three at a time.
+
+use super::{Face, topology::Topology};
+use crate::{batch::Batches, simd::Lanes};
+
+#[derive(Debug)]
+pub(crate) struct Cover {
+    /// For each triangle of the mesh. Those left out touch neither each other nor a border.
+    pub is_picked: Vec<bool>,
+    /// The picked triangles, which are the constraints of `batches`.
+    pub faces: Vec<u32>,
+    pub batches: Batches<3>,
+    /// For each batch, one over each triangle's area, scaled by its density.
+    pub inverse_areas: Vec<Lanes>,
+}
+
+impl Cover {
+    pub fn new(triangles: &[[u32; 3]], shapes: &[Face], topology: &Topology, spare: u32) -> Self {
+        let is_picked = pick(topology);
+        let faces =
+            Vec::from_iter((0..triangles.len() as u32).filter(|&face| is_picked[face as usize]));
+        let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
+        let batches = Batches::disjoint(&corners, spare);
+        let inverse_areas =
+            batches.lanes(|index| [shapes[faces[index] as usize].weighted_area().recip()]);
+        Self {
+            inverse_areas: inverse_areas.map(|[lanes]| lanes).collect(),
+            is_picked,
+            faces,
+            batches,
+        }
+    }
+}
+
+fn pick(topology: &Topology) -> Vec<bool> {
+    let count = topology.triangle_edges.len();
+    let neighbours = |face: usize| {
+        (3 * face as u32..3 * face as u32 + 3)
+            .filter_map(|side| topology.across(side))
+            .map(|side| side as usize / 3)
+    };
+    // Leaving out the triangle with the fewest open neighbours first grows a chequerboard.
+    let mut open = vec![3; count];
+    let mut picked = vec![None; count];
+    let mut queues = [const { Vec::new() }; 4];
+    queues[3].extend((0..count).rev());
+    let mut picks = Vec::from_iter((0..count).filter(|&face| neighbours(face).count() < 3));
+    loop {
+        for face in picks.drain(..) {
+            if picked[face].is_none() {
+                picked[face] = Some(true);
+                for other in neighbours(face) {
+                    open[other] -= 1;
+                    queues[open[other]].push(other);
+                }
+            }
+        }
+        let Some(face) = queues.iter_mut().find_map(Vec::pop) else {
+            return picked.into_iter().flatten().collect();
+        };
+        if picked[face].is_none() {
+            picked[face] = Some(false);
+            picks.extend(neighbours(face));
+        }
+    }
+}
