@@ -47,7 +47,7 @@ pub fn new(scene: &Scene, threads: usize, quality: Quality) -> Result<impl Simul
 
 impl Simulator for Worlds {
     fn step(&mut self, time: f32) {
-        let step = |world: &mut World| world.step(time, self.dt);
+        let step = |world: &mut World| world.step(time, self.dt, self.pool.is_some());
         match &self.pool {
             Some(pool) => pool.install(|| self.worlds.par_iter_mut().for_each(step)),
             None => self.worlds.iter_mut().for_each(step),
@@ -120,7 +120,7 @@ impl World {
         })
     }
 
-    fn step(&mut self, time: f32, dt: f32) {
+    fn step(&mut self, time: f32, dt: f32, is_pooled: bool) {
         if let Some(sway) = self.sway {
             let offset = sway.offset(time).as_dvec3();
             let cloth = &mut self.solver[self.cloth];
@@ -138,7 +138,18 @@ impl World {
                     .expect("a scene's numbers are finite");
             }
         }
-        self.solver.step(dt);
+        self.solver.predict(dt);
+        self.solver.solve_with(|jobs| {
+            for job in jobs {
+                if is_pooled {
+                    job.solve_with(&|first, second| {
+                        rayon::join(first, second);
+                    });
+                } else {
+                    job.solve();
+                }
+            }
+        });
     }
 }
 

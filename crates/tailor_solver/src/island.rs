@@ -11,6 +11,7 @@ use crate::{
     collider::{BodyMotions, BroadPhase, NearbyColliders, Substep},
     constraints::{bending::Hold, stitch::Seams},
     contact::Contacts,
+    job::{Join, Task, Work, share_out},
     particles::Particles,
     simd::*,
     solver::Colliders,
@@ -102,6 +103,7 @@ pub(crate) struct Island {
     origin: DVec3,
     particles: Particles,
     plans: Vec<Plan>,
+    tasks: Vec<Task>,
     contacts: Contacts,
 }
 
@@ -183,7 +185,7 @@ impl Island {
         self.members.iter().any(|member| !member.cloth.is_asleep())
     }
 
-    fn solve(&mut self, air: &Air, colliders: &Colliders, frame: f32) {
+    pub fn solve(&mut self, air: &Air, colliders: &Colliders, frame: f32, join: Join) {
         let time_scale = self
             .members
             .iter()
@@ -209,17 +211,24 @@ impl Island {
                 longest.min(member.cloth.longest_hold())
             });
             let hold = Hold::new(longest * 1.001, step.rate);
+            let h = step.substep();
+            self.in_parts(join, &|_, particles| {
+                particles.look_ahead(hold.look_ahead())
+            });
             for substep in 0..substeps {
-                if substep % hold.substeps == 0 {
-                    self.bend(hold);
-                }
+                let bends =
+                    |substep: u32| substep < substeps && substep.is_multiple_of(hold.substeps);
                 let fraction =
                     |substep: u32| (index * substeps + substep) as f32 / (steps * substeps) as f32;
-                self.substep(
-                    step.substep(),
-                    colliders,
-                    [fraction(substep), fraction(substep + 1)],
-                );
+                self.move_cloths(h, bends(substep).then_some(hold), join);
+                self.restrain(h, colliders, [fraction(substep), fraction(substep + 1)]);
+                let bends_next = bends(substep + 1);
+                self.in_parts(join, &|_, particles| {
+                    particles.update_velocities(h);
+                    if bends_next {
+                        particles.look_ahead(hold.look_ahead());
+                    }
+                });
             }
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
                 member.cloth.end_step(&step, plan, &self.particles);
@@ -257,7 +266,9 @@ impl Island {
 
     fn begin(&mut self, step: &Step, air: &Air) {
         self.plans.clear();
+        self.tasks.clear();
         for member in &mut self.members {
+            self.tasks.extend(Task::all(self.plans.len(), member));
             let blocks = member.blocks();
             self.plans.push(
                 member
@@ -269,36 +280,62 @@ impl Island {
             .begin_step(step, &mut self.members, &self.seams);
     }
 
-    fn bend(&mut self, hold: Hold) {
-        let particles = &mut self.particles;
-        particles.look_ahead(hold.look_ahead());
-        for (member, plan) in self.members.iter().zip(&self.plans) {
-            member.cloth.bend(plan, hold, particles);
-        }
-        let (ahead, accelerations) = (
-            each(&particles.previous),
-            each_mut(&mut particles.acceleration),
-        );
-        self.seams.hinges.accelerate(
-            BendingModel::Isometric,
-            [1.0; 2],
-            hold,
-            ahead,
-            accelerations,
+    fn in_parts(&mut self, join: Join, work: &Work) {
+        let particles = self.particles.slice(0..self.particles.position.len());
+        share_out(
+            &self.tasks,
+            (&self.members, &self.plans),
+            particles,
+            join,
+            work,
         );
     }
 
+    /// Begins a substep with what each cloth does by itself. It bends anew if there is a `hold`.
+    fn move_cloths(&mut self, h: f32, hold: Option<Hold>, join: Join) {
+        self.particles.begin_substep();
+        if let Some(hold) = hold {
+            for member in &self.members {
+                let whole = member.cloth.mesh().parts.whole();
+                member
+                    .cloth
+                    .bend(whole, hold, &mut self.particles.slice(member.blocks()));
+            }
+            let (ahead, accelerations) = (
+                each(&self.particles.position),
+                each_mut(&mut self.particles.acceleration),
+            );
+            self.seams.hinges.accelerate(
+                0,
+                BendingModel::Isometric,
+                [1.0; 2],
+                hold,
+                ahead,
+                accelerations,
+            );
+        }
+        self.in_parts(join, &|(cloth, plan, part), particles| {
+            if let Some(hold) = hold {
+                cloth.bend(part, hold, particles);
+            }
+            particles.advance(h);
+            cloth.solve_stretch(plan, part, particles.position);
+        });
+        for (member, plan) in self.members.iter_mut().zip(&self.plans) {
+            member.cloth.join_parts(plan, &mut self.particles);
+        }
+        self.in_parts(join, &|(cloth, plan, part), particles| {
+            particles.remember_tension(h);
+            cloth.solve_tethers(plan, part, particles.position);
+        });
+    }
+
     /// Later constraints win over earlier ones. `span` is the substep as fractions of the frame.
-    fn substep(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
-        let (particles, members) = (&mut self.particles, self.members.iter().zip(&self.plans));
-        particles.advance(h);
-        members
-            .clone()
-            .for_each(|(member, plan)| member.cloth.solve_stretch(plan, particles));
-        particles.remember_tension(h);
-        members
-            .clone()
-            .for_each(|(member, plan)| member.cloth.solve_attachments(plan, h, span, particles));
+    fn restrain(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
+        let particles = &mut self.particles;
+        for (member, plan) in self.members.iter().zip(&self.plans) {
+            member.cloth.solve_leashes(plan, h, span, particles);
+        }
         if span[1] == 1.0 {
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
                 member.cloth.measure_pin_force(plan, h, particles);
@@ -315,7 +352,6 @@ impl Island {
                 break;
             }
         }
-        self.particles.update_velocities(h);
     }
 
     fn collide(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
@@ -337,22 +373,5 @@ impl Island {
                 positions,
             );
         }
-    }
-}
-
-/// One island's share of a frame. Jobs can run in any order and on any threads, with the same result.
-#[derive(Debug)]
-#[must_use = "the island only moves if its job is solved"]
-pub struct IslandJob<'a> {
-    pub(crate) island: &'a mut Island,
-    pub(crate) air: &'a Air,
-    pub(crate) colliders: &'a Colliders,
-    pub(crate) duration: f32,
-}
-
-impl IslandJob<'_> {
-    /// Moves the island's cloths through the frame.
-    pub fn solve(self) {
-        self.island.solve(self.air, self.colliders, self.duration);
     }
 }

@@ -1,5 +1,7 @@
 //! The particles of one island, and their integration through a substep.
 
+use std::ops::Range;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::f32x4;
 
@@ -72,19 +74,67 @@ impl Particles {
         }
     }
 
-    /// Starts `acceleration` afresh, and puts in `previous` where the particles will be in `time`.
+    /// Where the particles would end this substep with no constraints.
+    pub fn free_flight(&self, h: f32, ends: &mut Vec<Block>) {
+        ends.resize(self.previous.len(), Block::default());
+        extrapolate(&self.previous, &self.velocity, h, ends);
+    }
+
+    pub fn begin_substep(&mut self) {
+        std::mem::swap(&mut self.position, &mut self.previous);
+    }
+
+    pub fn slice(&mut self, blocks: Range<usize>) -> Slice<'_> {
+        Slice {
+            position: &mut self.position[blocks.clone()],
+            previous: &mut self.previous[blocks.clone()],
+            velocity: &mut self.velocity[blocks.clone()],
+            tension: &mut self.tension[blocks.clone()],
+            external: &mut self.external[blocks.clone()],
+            acceleration: &mut self.acceleration[blocks],
+        }
+    }
+}
+
+/// A run of [`Particles`].
+pub(crate) struct Slice<'a> {
+    pub position: &'a mut [Block],
+    previous: &'a mut [Block],
+    velocity: &'a mut [Block],
+    tension: &'a mut [Block],
+    external: &'a mut [Block],
+    pub acceleration: &'a mut [Block],
+}
+
+impl<'a> Slice<'a> {
+    /// Gives up its first `blocks`.
+    pub fn split_off(&mut self, blocks: usize) -> Self {
+        let front = |all: &mut &'a mut [Block]| {
+            all.split_off_mut(..blocks).expect("parts fit their island")
+        };
+        Self {
+            position: front(&mut self.position),
+            previous: front(&mut self.previous),
+            velocity: front(&mut self.velocity),
+            tension: front(&mut self.tension),
+            external: front(&mut self.external),
+            acceleration: front(&mut self.acceleration),
+        }
+    }
+
+    /// Starts `acceleration` afresh, and has the next substep begin with `position` where the
+    /// particles will be in `time`.
     pub fn look_ahead(&mut self, time: f32) {
-        self.acceleration.copy_from_slice(&self.external);
-        extrapolate(&self.position, &self.velocity, time, &mut self.previous);
+        self.acceleration.copy_from_slice(self.external);
+        extrapolate(self.position, self.velocity, time, self.previous);
     }
 
     /// Moves the particles freely through a substep of length `h`.
     pub fn advance(&mut self, h: f32) {
-        std::mem::swap(&mut self.position, &mut self.previous);
         kernel!(simd => {
             let (step, warm) = (spatial(simd, h), spatial(simd, WARM_START * h * h));
-            let outputs = rows_mut(&mut self.position).zip(rows_mut(&mut self.velocity));
-            let inputs = rows(&self.previous).zip(rows(&self.acceleration)).zip(rows(&self.tension));
+            let outputs = rows_mut(self.position).zip(rows_mut(self.velocity));
+            let inputs = rows(self.previous).zip(rows(self.acceleration)).zip(rows(self.tension));
             for ((x, v), ((start, a), tension)) in outputs.zip(inputs) {
                 let velocity = a.load(simd).mul_add(step, v.load(simd));
                 v.store(velocity);
@@ -93,18 +143,12 @@ impl Particles {
         });
     }
 
-    /// Where the particles would end this substep with no constraints.
-    pub fn free_flight(&self, h: f32, ends: &mut Vec<Block>) {
-        ends.resize(self.previous.len(), Block::default());
-        extrapolate(&self.previous, &self.velocity, h, ends);
-    }
-
     /// Notes what has been corrected so far, for the next substep to start from.
     pub fn remember_tension(&mut self, h: f32) {
         kernel!(simd => {
             let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / (h * h)));
-            let inputs = rows(&self.position).zip(rows(&self.previous)).zip(rows(&self.velocity));
-            for (tension, ((x, start), v)) in rows_mut(&mut self.tension).zip(inputs) {
+            let inputs = rows(self.position).zip(rows(self.previous)).zip(rows(self.velocity));
+            for (tension, ((x, start), v)) in rows_mut(self.tension).zip(inputs) {
                 tension.store((x.load(simd) - v.load(simd).mul_add(step, start.load(simd))) * scale);
             }
         });
@@ -115,7 +159,7 @@ impl Particles {
     pub fn update_velocities(&mut self, h: f32) {
         kernel!(simd => {
             let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / h));
-            for ((v, x), start) in rows_mut(&mut self.velocity).zip(rows(&self.position)).zip(rows(&self.previous)) {
+            for ((v, x), start) in rows_mut(self.velocity).zip(rows(self.position)).zip(rows(self.previous)) {
                 let velocity = v.load(simd);
                 let correction = x.load(simd) - velocity.mul_add(step, start.load(simd));
                 v.store(correction.mul_add(scale, velocity));

@@ -13,7 +13,7 @@ const OUTLIERS: f32 = 0.01;
 const RELAXED: f32 = 0.94;
 /// The share of its substeps that a relaxed cloth drops in a second.
 const DECAY: f32 = 3.0;
-const FEWEST: f32 = 3.0;
+const FEWEST: f32 = 4.0;
 const MOST: f32 = 200.0;
 
 /// The substeps that one cloth needs in a nominal step.

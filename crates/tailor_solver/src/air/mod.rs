@@ -88,6 +88,7 @@ impl Air {
     }
 
     /// A plate is pressed along its normal. The part of that along the flow is drag, the rest lift.
+    /// The triangles of the cover stand for all.
     fn press_faces(
         &self,
         cloth: &Exposure,
@@ -96,11 +97,13 @@ impl Air {
         accelerations: &mut [Vec4],
     ) {
         let (drag, lift) = (cloth.options.drag, cloth.options.lift);
+        let cover = &cloth.mesh.cover;
         let coefficient = 0.5 * self.environment.air_density * FACE_DRAG;
         let limit = fastest * cloth.density / drag.max(lift).max(1e-6);
-        kernel!(simd => for (batch, inverse_area) in cloth.mesh.faces.batches.iter().zip(&cloth.mesh.inverse_face_areas) {
-            let corners @ [a, b, c] = batch.gather_all(simd, each(cloth.positions));
-            let [first, second, third] = batch.gather_all(simd, flows);
+        kernel!(simd => for (index, start) in cover.batches.indices() {
+            let (batch, inverse_area) = (&cover.batches.batches[index], &cover.inverse_areas[index]);
+            let [a, b, c] = batch.gather_all(simd, &each(cloth.positions)[start..]);
+            let [first, second, third] = batch.gather_all(simd, &flows[start..]);
             let flow = (first.xyz + second.xyz + third.xyz) * Floats::splat(simd, 1.0 / 3.0);
             let normal = (b.xyz - a.xyz).cross(c.xyz - a.xyz);
             let (twice_area, speed) = (normal.length() + 1e-15, flow.length() + 1e-9);
@@ -110,9 +113,9 @@ impl Air {
             let force = resistance * through * (1.0 / 3.0);
             let along_flow = force * through / (speed * speed) * (drag - lift);
             let force = (normal * (force * lift / twice_area)).add_scaled(flow, along_flow);
-            for (corner, point) in corners.into_iter().enumerate() {
-                batch.accumulate(accelerations, corner, force * point.w);
-            }
+            batch.accumulate(&mut accelerations[start..], 0, force * first.w);
+            batch.accumulate(&mut accelerations[start..], 1, force * second.w);
+            batch.accumulate(&mut accelerations[start..], 2, force * third.w);
         });
     }
 }

@@ -66,7 +66,8 @@ impl WindZone {
 }
 
 impl Air {
-    /// Writes the air's velocity past each particle at `time`.
+    /// Writes the air's velocity past each particle at `time`, with its acceleration by a unit
+    /// force on the cover as `w`.
     pub(super) fn write_flows(&self, cloth: &Exposure, time: f64, flows: &mut [Block]) {
         let (wind, spared) = (self.environment.wind, cloth.spared);
         let steady = wind + spared.at(cloth.origin);
@@ -86,13 +87,13 @@ impl Air {
         });
         let gusts = if strength > 0.0 { &gusts[..] } else { &[] };
         kernel!(simd => {
-            for ((position, velocity), flow) in cloth.positions.iter().zip(cloth.velocities).zip(&mut *flows) {
+            for (((position, velocity), flow), share) in cloth.positions.iter().zip(cloth.velocities).zip(&mut *flows).zip(&cloth.mesh.cover.shares) {
                 let Points { xyz: position, w } = position.load(simd);
                 let mut xyz = Vectors::splat(simd, steady) + Vectors::splat(simd, spared.angular).cross(position) - velocity.load(simd).xyz;
                 for &(cycles, phase, push) in gusts {
                     xyz = xyz.add_scaled(Vectors::splat(simd, push), wave(position.dot(Vectors::splat(simd, cycles)) + phase));
                 }
-                flow.store(Points { xyz, w });
+                flow.store(Points { xyz, w: w * share.load(simd) });
             }
             for zone in self.zones.iter().filter(|zone| zone.reaches(cloth.origin, cloth.bounds)) {
                 let center = Vectors::splat(simd, (zone.center - cloth.origin).as_vec3());

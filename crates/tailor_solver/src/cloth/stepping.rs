@@ -11,11 +11,12 @@ use crate::{
     constraints::{
         bending::Hold,
         damping::damp,
+        link::Links,
         stretch::Softness,
         tether::{Slack, Tethers},
     },
     island::Step,
-    particles::Particles,
+    particles::{Particles, Slice},
     simd::*,
 };
 
@@ -33,10 +34,18 @@ impl Cloth {
     /// another thread. Call it after setting the pins.
     pub fn prepare(&mut self) {
         self.update_tethers();
-        self.mesh.links();
+        self.links();
         if self.options.self_collision {
             self.mesh.patches();
         }
+    }
+
+    /// Cloth that tears has none: they would spread the strain that should gather at a tear's tip.
+    fn links(&self) -> Option<&[Links]> {
+        self.options
+            .tear_strain
+            .is_none()
+            .then(|| self.mesh.links())
     }
 
     fn update_tethers(&mut self) {
@@ -166,39 +175,51 @@ impl Cloth {
         }
     }
 
-    pub(crate) fn bend(&self, plan: &Plan, hold: Hold, particles: &mut Particles) {
-        let ahead = each(&particles.previous[plan.blocks.clone()]);
-        let accelerations = each_mut(&mut particles.acceleration[plan.blocks.clone()]);
+    /// `particles` are those of the part, and stand where the forces are to be taken.
+    pub(crate) fn bend(&self, part: usize, hold: Hold, particles: &mut Slice) {
+        let (ahead, accelerations) = (each(particles.position), each_mut(particles.acceleration));
+        let rigidities = [self.fabric.warp_bending, self.fabric.weft_bending];
         self.mesh.hinges.accelerate(
+            part,
             self.options.bending,
-            [self.fabric.warp_bending, self.fabric.weft_bending],
+            rigidities,
             hold,
             ahead,
             accelerations,
         );
-        if self.options.pressure != 0.0 {
+        if part == self.mesh.parts.whole() && self.options.pressure != 0.0 {
             inflate(&self.mesh, self.options.pressure, ahead, accelerations);
         }
     }
 
-    pub(crate) fn solve_stretch(&self, plan: &Plan, particles: &mut Particles) {
-        self.stretch.solve(
-            &self.mesh,
-            &plan.softness,
-            &mut particles.position[plan.blocks.clone()],
-        );
+    pub(crate) fn solve_stretch(&self, plan: &Plan, part: usize, positions: &mut [Block]) {
+        if let Some(links) = self.links() {
+            links[part].solve(&plan.softness, self.stretch.growth, positions);
+        }
+        self.stretch
+            .solve(&self.mesh, part, &plan.softness, positions);
+    }
+
+    /// What is left once each part has solved its stretch.
+    pub(crate) fn join_parts(&mut self, plan: &Plan, particles: &mut Particles) {
+        let positions = &mut particles.position[plan.blocks.clone()];
+        self.solve_stretch(plan, self.mesh.parts.whole(), positions);
+        self.tethers.follow_pins(each(positions));
+    }
+
+    pub(crate) fn solve_tethers(&self, plan: &Plan, part: usize, positions: &mut [Block]) {
+        self.tethers
+            .solve(plan.slack, self.mesh.parts.blocks(part).start, positions);
     }
 
     /// `span` is the substep as fractions of the frame.
-    pub(crate) fn solve_attachments(
+    pub(crate) fn solve_leashes(
         &self,
         plan: &Plan,
         h: f32,
         span: [f32; 2],
         particles: &mut Particles,
     ) {
-        self.tethers
-            .solve(plan.slack, &mut particles.position[plan.blocks.clone()]);
         self.leashes.solve(
             h,
             span,

@@ -9,7 +9,7 @@ use crate::{Cloth, Quality, simd::LANES, substeps::NOMINAL_STEP};
 /// The share of its spacing that cloth may be struck aside in one substep.
 const STRIDE: f32 = 0.15;
 /// Under a force F, the worst edges stretch by about this much of F·h² / (particle mass · spacing).
-const YIELD: f32 = 0.14;
+const YIELD: f32 = 0.17;
 const LOADED_STRAIN: f32 = 0.03;
 /// About how long taut cloth takes to stop a body, in seconds.
 const STOPPING_TIME: f32 = 0.1;

@@ -8,15 +8,17 @@ use crate::{ClothMesh, simd::*};
 const FULL_VISCOSITY: f32 = 0.02;
 
 pub(crate) fn damp(mesh: &ClothMesh, damping: f32, duration: f32, velocities: &mut [Vec4]) {
+    let cover = &mesh.cover;
     // On an even mesh, blending each side of a triangle of area A by β is a viscosity of 2√3·β·A/dt.
     // The cover has only a share of the triangles.
     let blended_area = damping * FULL_VISCOSITY * duration / 12f32.sqrt()
         * mesh.triangles.len() as f32
-        / mesh.cover.faces.len() as f32;
+        / cover.faces.len() as f32;
     kernel!(simd => {
-        for (batch, inverse_area) in mesh.cover.batches.batches.iter().zip(&mesh.cover.inverse_areas) {
+        for (index, first) in cover.batches.indices() {
+            let (batch, velocities) = (&cover.batches.batches[index], &mut velocities[first..]);
             let [mut a, mut b, mut c] = batch.gather_all(simd, velocities);
-            let share = (inverse_area.load(simd) * blended_area).min(1.0);
+            let share = (cover.inverse_areas[index].load(simd) * blended_area).min(1.0);
             blend(&mut a, &mut b, share);
             blend(&mut b, &mut c, share);
             blend(&mut c, &mut a, share);

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use crate::ClothMesh;
+use crate::{ClothMesh, buckets::Buckets};
 
 pub(super) const NEAREST: usize = 2;
 /// A straight path needs both ends of an edge to know the same pin, so the search tracks one more.
@@ -22,11 +22,7 @@ pub(super) fn nearest_pins(
     lengths: &[f32],
     pins: impl Iterator<Item = u32>,
 ) -> Vec<[Route; NEAREST]> {
-    let mut corners = Vec::from_iter(0..3 * mesh.triangles.len() as u32);
-    let particle_at = |corner: u32| mesh.triangles.as_flattened()[corner as usize];
-    corners.sort_unstable_by_key(|&corner| (particle_at(corner), corner));
-    let fans = Vec::from_iter(corners.chunk_by(|&a, &b| particle_at(a) == particle_at(b)));
-
+    let fans = Buckets::new(mesh.triangles.as_flattened());
     let mut search = Search {
         routes: vec![
             [Route {
@@ -38,22 +34,32 @@ pub(super) fn nearest_pins(
         queue: BinaryHeap::new(),
     };
     pins.for_each(|pin| search.offer(pin, pin, 0.0));
-    while let Some(Reverse((bits, particle, pin))) = search.queue.pop() {
-        let distance = f32::from_bits(bits);
+    while let Some(Reverse(key)) = search.queue.pop() {
+        let (distance, particle, pin) = (
+            f32::from_bits((key >> 64) as u32),
+            (key >> 32) as u32,
+            key as u32,
+        );
         if search.distance(particle, pin) != Some(distance) {
             continue;
         }
-        for &corner in fans[particle as usize] {
+        for &corner in fans.get(particle as usize) {
             let (face, k) = (corner as usize / 3, corner as usize % 3);
             let [next, last] = [1, 2].map(|turn| mesh.triangles[face][(k + turn) % 3]);
             let [to_next, across, to_last] = [0, 1, 2]
                 .map(|turn| lengths[mesh.topology.triangle_edges[face][(k + turn) % 3] as usize]);
-            for (target, to_target, other, to_other) in [
-                (next, to_next, last, to_last),
-                (last, to_last, next, to_next),
+            let [at_next, at_last] = [search.distance(next, pin), search.distance(last, pin)];
+            for (target, known, to_target, beside, to_other) in [
+                (next, at_next, to_next, at_last, to_last),
+                (last, at_last, to_last, at_next, to_next),
             ] {
-                let straight = search
-                    .distance(other, pin)
+                // The further end of an edge knows both distances, and no path through the edge
+                // helps what is nearer than both.
+                let beside = beside.filter(|&beside| beside <= distance);
+                if known.is_some_and(|known| known <= beside.unwrap_or(distance)) {
+                    continue;
+                }
+                let straight = beside
                     .and_then(|beside| unfold(to_other, [distance, beside], [to_target, across]));
                 search.offer(target, pin, straight.unwrap_or(distance + to_target));
             }
@@ -69,8 +75,8 @@ pub(super) fn nearest_pins(
 struct Search {
     /// Nearest first.
     routes: Vec<[Route; TRACKED]>,
-    /// Distance as bits, particle and pin.
-    queue: BinaryHeap<Reverse<(u32, u32, u32)>>,
+    /// Distance as bits, particle and pin, in one number that compares without branches.
+    queue: BinaryHeap<Reverse<u128>>,
 }
 
 impl Search {
@@ -89,9 +95,14 @@ impl Search {
             .unwrap_or(TRACKED - 1);
         if distance < routes[slot].distance * 0.9999 {
             routes[slot] = Route { pin, distance };
-            routes.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
-            self.queue
-                .push(Reverse((distance.to_bits(), particle, pin)));
+            for slot in (0..slot).rev() {
+                if routes[slot].distance > distance {
+                    routes.swap(slot, slot + 1);
+                }
+            }
+            self.queue.push(Reverse(
+                u128::from(distance.to_bits()) << 64 | u128::from(particle) << 32 | u128::from(pin),
+            ));
         }
     }
 }

@@ -18,6 +18,8 @@ const WINDOW: u32 = 64;
 #[derive(Debug, Default)]
 pub(crate) struct Links {
     pairs: Vec<[u32; 2]>,
+    /// Those in any pair.
+    blocks: Vec<u32>,
     /// Squared lengths.
     lengths: Vec<Lanes>,
     /// The squared cosine of the angle to the warp, if the mesh has a grain.
@@ -25,8 +27,10 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    pub fn new(mesh: &ClothMesh) -> Self {
-        let (unfolder, mut links) = (Unfolder::new(mesh), Self::default());
+    /// For each part of a mesh, and then for the whole.
+    pub fn of_parts(mesh: &ClothMesh) -> Vec<Self> {
+        let unfolder = Unfolder::new(mesh);
+        let mut parts = Vec::from_iter((0..=mesh.parts.whole()).map(|_| Self::default()));
         for pair in neighbouring_blocks(mesh) {
             let ends = |lane: usize| pair.map(|block| block * LANES as u32 + lane as u32);
             let lines = unfolder.lines((0..LANES).map(ends));
@@ -41,21 +45,31 @@ impl Links {
                     at_rest.max(line.length * line.length)
                 })
             };
-            links.pairs.push(pair);
+            let part = mesh.parts.holding(&ends(0));
+            let links = &mut parts[part];
+            links
+                .pairs
+                .push(pair.map(|block| block - mesh.parts.blocks(part).start as u32));
             links.lengths.push(Lanes(std::array::from_fn(squared)));
             if mesh.weave.is_some() {
                 let shares = lines.map(|line| line.map_or(0.0, |line| line.warp_share));
                 links.warp_shares.push(Lanes(shares));
             }
         }
-        links
+        for links in &mut parts {
+            links.blocks = links.pairs.as_flattened().to_vec();
+            links.blocks.sort_unstable();
+            links.blocks.dedup();
+        }
+        parts
     }
 
     /// `growth` is the most that any edge's rest length has been multiplied by.
     pub fn solve(&self, softness: &Softness, growth: f32, positions: &mut [Block]) {
         kernel!(simd => {
             let (softness, growth, positions) = (*softness, growth * growth, &mut *positions);
-            for block in positions.iter_mut() {
+            for &block in &self.blocks {
+                let block = &mut positions[block as usize];
                 block.store_columns(block.load(simd));
             }
             let plain = softness.link(Floats::splat(simd, softness.edge));
@@ -73,7 +87,8 @@ impl Links {
                 positions[first as usize].store_columns(a);
                 positions[second as usize].store_columns(b);
             }
-            for block in positions.iter_mut() {
+            for &block in &self.blocks {
+                let block = &mut positions[block as usize];
                 block.store(block.load_columns(simd));
             }
         });

@@ -2,6 +2,7 @@
 
 pub(crate) mod bending;
 pub(crate) mod damping;
+mod fold;
 mod geodesic;
 pub(crate) mod hinge;
 pub(crate) mod leash;

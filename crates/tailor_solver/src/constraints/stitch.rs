@@ -8,7 +8,8 @@ use super::{
     hinge::{Flap, Hinge, Star},
 };
 use crate::{
-    ClothId, disjoint_sets::DisjointSets, island::Member, mesh::topology::apex, simd::LANES,
+    ClothId, disjoint_sets::DisjointSets, island::Member, mesh::topology::apex, parts::Parts,
+    simd::LANES,
 };
 
 /// The fastest that a stitch closes, in m/s.
@@ -125,7 +126,7 @@ impl Seams {
         );
         self.knots.sort_unstable();
         self.knots.dedup();
-        self.hinges = Hinges::new(&seam_hinges(members, &mut sets), count as u32 - 1);
+        self.hinges = Hinges::new(&seam_hinges(members, &mut sets), &Parts::one(count - 1));
     }
 
     /// Joins the island's particles that are sewn together or soon will be.

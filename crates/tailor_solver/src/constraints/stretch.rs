@@ -7,7 +7,7 @@
 use glam::Vec4;
 
 use super::weave;
-use crate::{ClothMesh, Fabric, batch::Batches, particles::WARM_START, simd::*};
+use crate::{ClothMesh, Fabric, batches::Batches, particles::WARM_START, simd::*};
 
 /// Cloth that resists compression as it does stretch looks like paper: real cloth gives way in folds
 /// finer than the mesh. It resists with the weight of this many metres of itself.
@@ -100,12 +100,12 @@ pub(crate) struct Stretch {
     /// own choosing, which need not even form a triangle.
     by_edges: Vec<u16>,
     /// The most that any edge has been lengthened by, as a factor.
-    growth: f32,
+    pub growth: f32,
 }
 
 fn batches(mesh: &ClothMesh) -> &Batches<3> {
-    match mesh.weave {
-        Some(_) => &mesh.faces,
+    match &mesh.weave {
+        Some(weave) => &weave.faces,
         None => &mesh.cover.batches,
     }
 }
@@ -164,14 +164,21 @@ impl Stretch {
         }
     }
 
-    pub fn solve(&self, mesh: &ClothMesh, softness: &Softness, positions: &mut [Block]) {
-        mesh.links().solve(softness, self.growth, positions);
-        let (positions, batches) = (each_mut(positions), &batches(mesh).batches);
+    /// `positions` are those of the part.
+    pub fn solve(
+        &self,
+        mesh: &ClothMesh,
+        part: usize,
+        softness: &Softness,
+        positions: &mut [Block],
+    ) {
+        let (positions, batches) = (each_mut(positions), batches(mesh));
         kernel!(simd => {
             // A copy stays in registers while particles are written.
             let softness = &{ *softness };
             let (share, none) = (Floats::splat(simd, softness.share), Floats::splat(simd, 0.0));
-            for (index, batch) in batches.iter().enumerate() {
+            for index in batches.runs[part].batches.clone() {
+                let batch = &batches.batches[index];
                 let mut corners = batch.gather_all(simd, positions);
                 let by_edges = self.by_edges[index];
                 let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
@@ -201,11 +208,12 @@ impl Stretch {
         positions: &[Vec4],
         threshold: f32,
     ) -> Strain {
+        let batches = batches(mesh);
         let (sum, over) = kernel!(simd => {
             let (none, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
             let (mut sum, mut over) = (none, 0);
-            for (index, batch) in batches(mesh).batches.iter().enumerate() {
-                let corners = batch.gather_all(simd, positions);
+            for (index, first) in batches.indices() {
+                let corners = batches.batches[index].gather_all(simd, &positions[first..]);
                 let by_edges = self.by_edges[index];
                 let mut strains = [none; 3];
                 if by_edges != 0 {
@@ -232,7 +240,7 @@ impl Stretch {
             }
             (sum.reduce_sum(), over)
         });
-        let sides = 3.0 * batches(mesh).len() as f32;
+        let sides = 3.0 * batches.len() as f32;
         Strain {
             mean: sum / sides,
             over: over as f32 / sides,

@@ -1,6 +1,6 @@
 //! Tethers (Kim et al. 2012): no particle gets further from its nearest pins than the cloth reaches.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -11,6 +11,7 @@ use crate::{ClothMesh, Fabric, batch::Batch, simd::*};
 
 const UNTETHERED: f32 = 1e15;
 
+/// Indices among the pins.
 #[derive(Clone, Debug)]
 enum Anchors {
     /// The usual case away from the pins, which needs no gather.
@@ -42,14 +43,17 @@ pub(crate) struct Tethers {
     /// Pins that share particles, and the length of cloth between them.
     spans: Vec<([u32; 2], f32)>,
     longest: f32,
+    /// The pins, and where they were last seen. A part cannot look into another.
+    pins: Vec<u32>,
+    places: Vec<Vec4>,
 }
 
 impl Tethers {
     /// `lengths` has a rest length for each edge, and `pins` is sorted.
     pub fn new(mesh: &ClothMesh, lengths: &[f32], pins: &[u32]) -> Self {
-        let Some(&any_pin) = pins.first() else {
+        if pins.is_empty() {
             return Self::default();
-        };
+        }
         let mut routes = nearest_pins(mesh, lengths, pins.iter().copied());
         let mut spans = FxHashMap::default();
         let mut longest = 0f32;
@@ -74,7 +78,7 @@ impl Tethers {
         }
         let grains = grains(mesh);
         let lines = |block: usize| {
-            std::array::from_fn(|slot| pack(mesh, &routes, &grains, block, slot, any_pin))
+            std::array::from_fn(|slot| pack(mesh, &routes, &grains, block, slot, pins))
         };
         Self {
             blocks: (0..routes.len().div_ceil(LANES)).map(lines).collect(),
@@ -83,6 +87,8 @@ impl Tethers {
                 .filter(|(_, span)| span.is_finite())
                 .collect(),
             longest,
+            pins: pins.to_vec(),
+            places: vec![Vec4::ZERO; pins.len()],
         }
     }
 
@@ -111,20 +117,27 @@ impl Tethers {
         }
     }
 
-    pub fn solve(&self, slack: Slack, positions: &mut [Block]) {
-        kernel!(simd => for (index, tethers) in self.blocks.iter().enumerate() {
-            let mut points = positions[index].load(simd);
+    pub fn follow_pins(&mut self, positions: &[Vec4]) {
+        for (place, &pin) in self.places.iter_mut().zip(&self.pins) {
+            *place = positions[pin as usize];
+        }
+    }
+
+    /// `positions` are the cloth's from block `first` on.
+    pub fn solve(&self, slack: Slack, first: usize, positions: &mut [Block]) {
+        kernel!(simd => for (position, tethers) in positions.iter_mut().zip(self.blocks.iter().skip(first)) {
+            let mut points = position.load(simd);
             for Lines { anchors, lengths, warp_shares } in tethers {
                 let anchor = match anchors {
-                    Anchors::Shared(pin) => Vectors::splat(simd, each(positions)[*pin as usize].truncate()),
-                    Anchors::PerLane(batch) => batch.gather(simd, each(positions), 0).xyz,
+                    Anchors::Shared(pin) => Vectors::splat(simd, self.places[*pin as usize].truncate()),
+                    Anchors::PerLane(batch) => batch.gather(simd, &self.places, 0).xyz,
                 };
                 let delta = points.xyz - anchor;
                 let scale = along_grain(warp_shares.load(simd), slack.strains) + 1.0;
                 let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(scale, slack.extra));
                 points.xyz = points.xyz.add_scaled(delta, (reach - distance).min(0.0) / distance);
             }
-            positions[index].store(points);
+            position.store(points);
         });
     }
 }
@@ -150,7 +163,7 @@ fn pack(
     grains: &[[Vec3; 2]],
     block: usize,
     slot: usize,
-    any_pin: u32,
+    pins: &[u32],
 ) -> Lines {
     let route = |lane: usize| {
         routes
@@ -163,10 +176,9 @@ fn pack(
         let [warp, weft] = grains[block * LANES + lane].map(|thread| thread.dot(line).powi(2));
         warp / (warp + weft + TINY)
     };
-    let first = (0..LANES)
-        .find_map(route)
-        .map_or(any_pin, |route| route.pin);
-    let pins = std::array::from_fn(|lane| [route(lane).map_or(first, |route| route.pin)]);
+    let index = |route: Route| pins.partition_point(|&pin| pin < route.pin) as u32;
+    let first = (0..LANES).find_map(route).map_or(0, index);
+    let pins = std::array::from_fn(|lane| [route(lane).map_or(first, index)]);
     Lines {
         anchors: if pins == [[first]; LANES] {
             Anchors::Shared(first)

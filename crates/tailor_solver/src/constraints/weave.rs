@@ -2,29 +2,36 @@
 //! alone cannot make shear softer than stretch.
 
 use super::stretch::Softness;
-use crate::{batch::Batches, mesh::Face, simd::*};
+use crate::{batches::Batches, mesh::Face, parts::Parts, simd::*};
 
 /// The shear, as a cosine, at which threads jam enough to double its stiffness.
 const JAMMING: f32 = 0.25;
 
-/// For each batch of faces, a unit of warp and a unit of weft as sums of the sides from corner 0,
-/// and one over the area, scaled by the stiffness.
 #[derive(Debug)]
-pub(crate) struct Weave(Vec<[Lanes; 5]>);
+pub(crate) struct Weave {
+    pub faces: Batches<3>,
+    /// For each batch, a unit of warp and a unit of weft as sums of the sides from corner 0, and
+    /// one over the area, scaled by the stiffness.
+    values: Vec<[Lanes; 5]>,
+}
 
 impl Weave {
-    pub fn new(faces: &Batches<3>, shapes: &[Face]) -> Self {
-        let threads = |face: usize| {
+    pub fn new(triangles: &[[u32; 3]], shapes: &[Face], parts: &Parts) -> Self {
+        let faces = Batches::disjoint(triangles, parts);
+        let values = faces.lanes(|face| {
             let [[a, b], [c, d]] = shapes[face].threads();
             [a, b, c, d, shapes[face].stiff_area().recip()]
-        };
-        Self(faces.lanes(threads).collect())
+        });
+        Self {
+            values: values.collect(),
+            faces,
+        }
     }
 
     /// The warp and weft of a batch, and its compliance.
     #[inline(always)]
     pub(super) fn load<S: Simd>(&self, simd: S, batch: usize) -> ([Thread<S>; 2], Floats<S>) {
-        let [a, b, c, d, compliance] = &self.0[batch];
+        let [a, b, c, d, compliance] = &self.values[batch];
         let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
         (
             [Thread([-(a + b), a, b]), Thread([-(c + d), c, d])],

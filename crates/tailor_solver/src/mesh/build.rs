@@ -9,12 +9,14 @@ use super::{
 };
 use crate::{
     Bounds, MeshError,
-    batch::Batches,
+    batches::Batches,
+    buckets::Buckets,
     constraints::{
         bending::Hinges,
         hinge::{Flap, Hinge, Star},
         weave::Weave,
     },
+    parts::Parts,
 };
 
 /// No particle is lighter than this share of the mean, since light ones pass on tension poorly.
@@ -124,7 +126,7 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
             lengths[edge as usize] = lengths[edge as usize].max(face.side(k).length());
         }
     }
-    let faces = Batches::disjoint(&triangles, rest.len() as u32);
+    let parts = Parts::new(rest.len());
     let areas = particle_areas(&triangles, &shapes, rest.len());
     let mut mesh = ClothMesh {
         particle_of_vertex: source
@@ -138,16 +140,14 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
         weighted_area: sum(areas.iter().copied()),
         areas,
         bounds: Bounds::of(rest.iter().copied()),
-        inverse_face_areas: faces
-            .lanes(|face| [shapes[face].weighted_area().recip()])
-            .map(|[lanes]| lanes)
-            .collect(),
-        cover: Cover::new(&triangles, &shapes, &topology, rest.len() as u32),
-        weave: (!matches!(source.layout, Layout::Plain)).then(|| Weave::new(&faces, &shapes)),
+        cover: Cover::new(&triangles, &shapes, &topology, &parts),
+        weave: (!matches!(source.layout, Layout::Plain))
+            .then(|| Weave::new(&triangles, &shapes, &parts)),
         hinges: Hinges::default(),
         links: Default::default(),
         patches: Default::default(),
-        faces,
+        faces: Batches::in_order(&triangles, &Parts::one(rest.len())),
+        parts,
         rest,
         triangles,
         shapes,
@@ -164,14 +164,19 @@ fn sum(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Puts faces in the order of their particles, drops repeats, and winds neighbours alike.
-fn sort_and_orient(mut faces: Vec<([u32; 3], Face)>) -> (Vec<[u32; 3]>, Vec<Face>, Topology) {
-    let sorted = |mut corners: [u32; 3]| {
-        corners.sort_unstable();
-        corners
-    };
-    faces.sort_by_cached_key(|face| sorted(face.0));
-    faces.dedup_by_key(|face| sorted(face.0));
-    let (mut triangles, mut shapes): (Vec<_>, Vec<_>) = faces.into_iter().unzip();
+fn sort_and_orient(faces: Vec<([u32; 3], Face)>) -> (Vec<[u32; 3]>, Vec<Face>, Topology) {
+    let sorted = Vec::from_iter(faces.iter().map(|&([a, b, c], _)| {
+        [
+            a.min(b).min(c),
+            a.min(b).max(c).min(a.max(b)),
+            a.max(b).max(c),
+        ]
+    }));
+    let by_lowest = Buckets::new(&Vec::from_iter(sorted.iter().map(|corners| corners[0])));
+    let mut order = by_lowest.into_sorted(|face| sorted[face as usize]);
+    order.dedup_by_key(|face| sorted[*face as usize]);
+    let (mut triangles, mut shapes): (Vec<_>, Vec<_>) =
+        order.into_iter().map(|face| faces[face as usize]).unzip();
     let mut topology = Topology::new(&triangles);
     let flips = topology.flips(&triangles);
     if flips.contains(&true) {
@@ -273,5 +278,5 @@ pub(super) fn hinges(mesh: &ClothMesh) -> Hinges {
             .map(|pair| Star::from(hinge(pair[0], pair[1]))),
     );
     stars.retain(|star| star.hinges.iter().any(Option::is_some));
-    Hinges::of_mesh(&stars, &mesh.areas, mesh.spacing())
+    Hinges::of_mesh(&stars, mesh)
 }

@@ -3,7 +3,7 @@
 //! Loading a particle costs more than moving it, so kernels work on edges three at a time.
 
 use super::{Face, topology::Topology};
-use crate::{batch::Batches, simd::Lanes};
+use crate::{batches::Batches, parts::Parts, simd::*};
 
 #[derive(Debug)]
 pub(crate) struct Cover {
@@ -14,18 +14,37 @@ pub(crate) struct Cover {
     pub batches: Batches<3>,
     /// For each batch, one over each triangle's area, scaled by its density.
     pub inverse_areas: Vec<Lanes>,
+    /// For each particle, the area of all its triangles over that of the picked ones.
+    pub shares: Vec<Lanes>,
 }
 
 impl Cover {
-    pub fn new(triangles: &[[u32; 3]], shapes: &[Face], topology: &Topology, spare: u32) -> Self {
+    pub fn new(
+        triangles: &[[u32; 3]],
+        shapes: &[Face],
+        topology: &Topology,
+        parts: &Parts,
+    ) -> Self {
         let is_picked = pick(topology);
         let faces =
             Vec::from_iter((0..triangles.len() as u32).filter(|&face| is_picked[face as usize]));
         let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
-        let batches = Batches::disjoint(&corners, spare);
+        let batches = Batches::disjoint(&corners, parts);
         let inverse_areas =
             batches.lanes(|index| [shapes[faces[index] as usize].weighted_area().recip()]);
+        let mut areas = vec![[[TINY; 2]; LANES]; parts.blocks(parts.whole()).end];
+        for ((corners, shape), &is_picked) in triangles.iter().zip(shapes).zip(&is_picked) {
+            for &corner in corners {
+                let [all, picked] = &mut areas.as_flattened_mut()[corner as usize];
+                *all += shape.area();
+                *picked += shape.area() * f32::from(is_picked);
+            }
+        }
         Self {
+            shares: areas
+                .iter()
+                .map(|block| Lanes(block.map(|[all, picked]| all / picked)))
+                .collect(),
             inverse_areas: inverse_areas.map(|[lanes]| lanes).collect(),
             is_picked,
             faces,

@@ -23,9 +23,10 @@ pub(crate) use unfold::Unfolder;
 
 use crate::{
     Bounds, MeshError, ValueError, VertexError,
-    batch::Batches,
+    batches::Batches,
     constraints::{bending::Hinges, hinge::Flap, link::Links, weave::Weave},
     patch::Patch,
+    parts::Parts,
     simd::*,
 };
 
@@ -57,13 +58,14 @@ pub struct ClothMesh {
     pub(crate) topology: Topology,
     /// For each edge, the longest of its sides. They differ along a gathered seam.
     pub(crate) lengths: Vec<f32>,
+    pub(crate) parts: Parts,
+    /// All triangles as one part, for kernels that only gather and accumulate.
     pub(crate) faces: Batches<3>,
-    /// For each batch of faces, one over their area, scaled by their density.
-    pub(crate) inverse_face_areas: Vec<Lanes>,
     pub(crate) cover: Cover,
     pub(crate) weave: Option<Weave>,
     pub(crate) hinges: Hinges,
-    links: OnceLock<Links>,
+    /// For each part, and then for the whole.
+    links: OnceLock<Vec<Links>>,
     patches: OnceLock<Vec<Arc<Patch>>>,
 }
 
@@ -267,8 +269,8 @@ impl ClothMesh {
     }
 
     /// Built when first needed, since a mesh is often remade a few times before it is used.
-    pub(crate) fn links(&self) -> &Links {
-        self.links.get_or_init(|| Links::new(self))
+    pub(crate) fn links(&self) -> &[Links] {
+        self.links.get_or_init(|| Links::of_parts(self))
     }
 
     /// Blocks that hold the particles, and at least one spare for unused lanes to work on.

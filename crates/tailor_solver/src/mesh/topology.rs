@@ -1,5 +1,7 @@
 //! Edges, and which triangles meet at them.
 
+use crate::buckets::Buckets;
+
 /// How a list of triangles is connected.
 #[derive(Debug)]
 pub(crate) struct Topology {
@@ -10,39 +12,45 @@ pub(crate) struct Topology {
     /// `triangle * 3 + k` for every side, grouped by edge.
     sides: Vec<u32>,
     side_starts: Vec<u32>,
+    /// For each side, the only other one on its edge, or else itself.
+    across: Vec<u32>,
 }
 
 impl Topology {
     pub fn new(triangles: &[[u32; 3]]) -> Self {
-        let mut keyed: Vec<(u64, u32)> = Vec::with_capacity(triangles.len() * 3);
-        for corners in triangles {
-            for k in 0..3 {
-                let (a, b) = (corners[k], corners[(k + 1) % 3]);
-                keyed.push((
-                    u64::from(a.min(b)) << 32 | u64::from(a.max(b)),
-                    keyed.len() as u32,
-                ));
+        let ends = Vec::from_iter(
+            triangles
+                .iter()
+                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+                .map(|[a, b]| [a.min(b), a.max(b)]),
+        );
+        let by_low = Buckets::new(&Vec::from_iter(ends.iter().map(|ends| ends[0])));
+        let sides = by_low.into_sorted(|side| ends[side as usize][1]);
+        let (mut edges, mut side_starts) = (Vec::new(), Vec::new());
+        let mut triangle_edges = vec![[0; 3]; triangles.len()];
+        for (index, &side) in (0..).zip(&sides) {
+            if edges.last() != Some(&ends[side as usize]) {
+                edges.push(ends[side as usize]);
+                side_starts.push(index);
+            }
+            triangle_edges.as_flattened_mut()[side as usize] = edges.len() as u32 - 1;
+        }
+        side_starts.push(sides.len() as u32);
+        let mut across = Vec::from_iter(0..sides.len() as u32);
+        for range in side_starts.windows(2) {
+            if let [a, b] = sides[range[0] as usize..range[1] as usize] {
+                (across[a as usize], across[b as usize]) = (b, a);
             }
         }
-        keyed.sort_unstable();
-        let mut topology = Self {
-            edges: Vec::new(),
-            triangle_edges: vec![[0; 3]; triangles.len()],
-            sides: Vec::with_capacity(keyed.len()),
-            side_starts: vec![0],
-        };
-        for group in keyed.chunk_by(|a, b| a.0 == b.0) {
-            for &(_, side) in group {
-                topology.triangle_edges.as_flattened_mut()[side as usize] =
-                    topology.edges.len() as u32;
-                topology.sides.push(side);
-            }
-            topology
-                .edges
-                .push([(group[0].0 >> 32) as u32, group[0].0 as u32]);
-            topology.side_starts.push(topology.sides.len() as u32);
+        edges.shrink_to_fit();
+        side_starts.shrink_to_fit();
+        Self {
+            edges,
+            triangle_edges,
+            sides,
+            side_starts,
+            across,
         }
-        topology
     }
 
     /// The sides that lie on an edge, each as `triangle * 3 + k`.
@@ -51,11 +59,9 @@ impl Topology {
     }
 
     /// The other side on the edge of `side`, if there is exactly one.
+    #[inline]
     pub fn across(&self, side: u32) -> Option<u32> {
-        match *self.sides(self.triangle_edges.as_flattened()[side as usize] as usize) {
-            [a, b] => Some(a ^ b ^ side),
-            _ => None,
-        }
+        Some(self.across[side as usize]).filter(|&other| other != side)
     }
 
     pub fn find_edge(&self, a: u32, b: u32) -> Option<usize> {
@@ -77,11 +83,9 @@ impl Topology {
             let mut visited = 0;
             while let Some(&triangle) = piece.get(visited) {
                 visited += 1;
-                for edge in self.triangle_edges[triangle] {
-                    let &[a, b] = self.sides(edge as usize) else {
-                        continue;
-                    };
-                    let neighbour = if a as usize / 3 == triangle { b } else { a } as usize / 3;
+                for a in 3 * triangle as u32..3 * triangle as u32 + 3 {
+                    let b = self.across[a as usize];
+                    let neighbour = b as usize / 3;
                     if flips[neighbour].is_none() {
                         flips[neighbour] =
                             flips[triangle].map(|flip| flip != (start(a) == start(b)));

@@ -1,9 +1,11 @@
 //! Gravity, damping and time.
 
-use glam::{DVec3, Vec3};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use glam::{DVec3, Vec2, Vec3};
 use tailor_solver::*;
 
-use crate::support::*;
+use crate::{solids::alone, support::*};
 
 /// A sheet that is flat at rest, but starts bent into an arc.
 fn bent_sheet() -> Cloth {
@@ -116,4 +118,35 @@ fn threads_do_not_change_a_bit() {
         ids.map(|id| positions(&solver[id]))
     };
     assert_eq!(outcome(true), outcome(false));
+}
+
+#[test]
+fn threads_within_one_large_cloth_do_not_change_a_bit() {
+    let hung = || {
+        let mesh = woven(120, 110, Vec2::splat(2.0), 30.0, |flat| {
+            Vec3::new(flat.x, 0.0, flat.y)
+        });
+        world(
+            Environment::EARTH,
+            alone(pinned(Cloth::new(mesh, Pose::IDENTITY), [0, 119])),
+        )
+    };
+    let ((mut serial, id), (mut threaded, _)) = (hung(), hung());
+    let joins = AtomicU32::new(0);
+    let join: Join = &|first, second| {
+        joins.fetch_add(1, Ordering::Relaxed);
+        std::thread::scope(|scope| {
+            scope.spawn(first);
+            second();
+        });
+    };
+    for _ in 0..15 {
+        serial.step(DT);
+        threaded.predict(DT);
+        threaded.solve_with(|jobs| jobs.for_each(|job| job.solve_with(join)));
+    }
+    assert!(joins.into_inner() > 0);
+    assert_eq!(positions(&serial[id]), positions(&threaded[id]));
+    // Nothing gives way where the parts meet.
+    assert_below(highest(strains(&serial[id])), 0.2);
 }

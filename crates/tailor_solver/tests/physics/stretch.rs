@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3};
 use tailor_solver::*;
 
-use crate::support::*;
+use crate::{solids::alone, support::*};
 
 fn hung_by_two_corners(count: u32, quality: Quality) -> (Solver, ClothId) {
     let cloth = pinned(
@@ -206,4 +206,56 @@ fn a_scale_shrinks_its_region_only_and_can_be_undone() {
     solver[id].set_rest_lengths(Vec::new());
     run(&mut solver, 3.0);
     assert_near(width(&solver, 10), 1.0, 0.05);
+}
+
+#[test]
+fn fine_cloth_with_no_pins_holds_its_length_on_few_substeps() {
+    let cloth = alone(Cloth::new(square(1.0, 61), at(0.0, 0.32, 0.0)));
+    let cloth = with_options(cloth, |options| options.quality = Quality::Substeps(6));
+    let (mut solver, id) = world(Environment::EARTH, cloth);
+    add(&mut solver, Shape::Sphere { radius: 0.3 }, Pose::IDENTITY);
+    run(&mut solver, 2.0);
+    assert!(highest(positions(&solver[id]).iter().map(|point| point.y)) > 0.3);
+    assert_below(mean_stretch(&solver[id]), 0.004);
+}
+
+#[test]
+fn nothing_holds_the_sides_of_a_slit_together() {
+    let mut cloth = alone(Cloth::new(square(1.0, 21), Pose::IDENTITY));
+    cloth.cut_edges(&Vec::from_iter(
+        (2..20).map(|row| [21 * row + 10, 21 * row + 31]),
+    ));
+    let (mut solver, id) = world(
+        Environment {
+            gravity: Vec3::ZERO,
+            ..VACUUM
+        },
+        cloth,
+    );
+    // One side is turned down about the slit's tip, and the other up, without any strain.
+    let start = positions(&solver[id]);
+    let pins = Vec::from_iter((420..430).chain(431..441).chain(0..21));
+    solver[id].set_pins(&pins).unwrap();
+    for frame in 0..90 {
+        let (sine, cosine) = (frame.min(60) as f32 / 60.0).sin_cos();
+        for &pin in &pins[..20] {
+            let x = start[pin as usize].x;
+            let place = Vec3::new(x, 0.88 * sine * x.signum(), 0.88 * cosine - 0.4);
+            solver[id].move_pin(pin, place.as_dvec3()).unwrap();
+        }
+        solver.step(DT);
+    }
+    let points = positions(&solver[id]);
+    assert!(points[6 * 21 + 11].y - points[6 * 21 + 9].y > 0.2);
+    assert_below(highest(strains(&solver[id])), 0.05);
+}
+
+#[test]
+fn longer_rest_lengths_let_the_whole_cloth_grow() {
+    let mut cloth = alone(Cloth::new(square(1.0, 21), Pose::IDENTITY));
+    cloth.set_rest_lengths(vec![RestLengthRule::new(LengthChange::Scale(1.3)).unwrap()]);
+    let (mut solver, id) = world(WEIGHTLESS, cloth);
+    run(&mut solver, 4.0);
+    let points = positions(&solver[id]);
+    assert_near(points[0].distance(points[440]), 1.3 * 2f64.sqrt(), 0.04);
 }
