@@ -53,8 +53,14 @@ impl Substeps {
         let bending = NOMINAL_STEP / cloth.longest_hold();
         let most = (3.0 * hanging).clamp(24.0, MOST);
         let fewest = (0.2 * hanging).max(bending).clamp(FEWEST, most);
+        // Sewn panels start strained.
+        let start = if cloth.mesh().has_rest_shape() {
+            0.5
+        } else {
+            1.5
+        };
         Self {
-            wanted: (0.5 * hanging).clamp(fewest, most),
+            wanted: (start * hanging).clamp(fewest, most),
             fewest,
             most,
             tolerance,

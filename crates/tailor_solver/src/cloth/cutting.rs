@@ -7,12 +7,12 @@ use glam::{DVec3, Vec3};
 use super::Cloth;
 use crate::{ClothMesh, simd::*};
 
-/// Of the edges past their limit, those within this share of the worst tear in one frame. The rest
-/// wait, since a tear relieves them.
+/// Of the edges past their limit, those with this share of the worst excess tear in one frame. The
+/// rest wait, since a tear relieves them.
 const TEARING_TOGETHER: f32 = 0.85;
 
 /// Edges this many times past their limit do not wait, or a fast ball would squeeze through a pinhole.
-const URGENT: f32 = 1.7;
+const URGENT: f32 = 2.2;
 
 /// A flat, round blade.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +88,9 @@ impl Cloth {
         self.cut(&Vec::from_iter(
             splits
                 .iter()
-                .filter(|split| split.0 >= (TEARING_TOGETHER * worst).min(URGENT * limit))
+                .filter(|split| {
+                    split.0 >= (limit + TEARING_TOGETHER * (worst - limit)).min(URGENT * limit)
+                })
                 .map(|split| split.1),
         ));
     }

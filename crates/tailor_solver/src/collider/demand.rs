@@ -13,6 +13,8 @@ const YIELD: f32 = 0.17;
 const LOADED_STRAIN: f32 = 0.03;
 /// About how long taut cloth takes to stop a body, in seconds.
 const STOPPING_TIME: f32 = 0.1;
+/// With fewer, the limbs of a deforming mesh snag the cloth that they strike.
+const FEWEST_FOR_LIMBS: f32 = 6.0;
 const MOST_FOR_BLOWS: f32 = 48.0;
 const MOST_FOR_LOADS: f32 = 160.0;
 /// The count drops only with this much to spare, since each change is one of stiffness too.
@@ -41,7 +43,13 @@ impl Demand {
             return;
         }
         let needed = colliders
-            .map(|collider| needed(cloth, collider, duration))
+            .map(|collider| {
+                let deforms = collider
+                    .deformation
+                    .as_ref()
+                    .is_some_and(|it| it.is_under_way);
+                needed(cloth, collider, duration).max(FEWEST_FOR_LIMBS * f32::from(deforms))
+            })
             .fold(0.0, f32::max);
         if needed > self.0 {
             self.0 = needed;

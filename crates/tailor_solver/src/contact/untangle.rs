@@ -23,7 +23,7 @@ const ATTEMPT_TIME: f32 = 0.25;
 /// between steps.
 const PACE: f32 = 20.0;
 /// The least and the most that this comes to, in m/s. Mere overlaps are eased at the least.
-const SPEED: [f32; 2] = [0.4, 0.85];
+const SPEED: [f32; 2] = [0.4, 0.83];
 /// Overlaps are eased for this many seconds after a crossing or a fresh start.
 pub(super) const EASING_TIME: f32 = 0.25;
 

@@ -17,6 +17,7 @@ use crate::{
         weave::Weave,
     },
     parts::Parts,
+    simd::LANES,
 };
 
 /// No particle is lighter than this share of the mean, since light ones pass on tension poorly.
@@ -106,6 +107,11 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
     let mut vertex_of_particle =
         Vec::from_iter((0..used.len() as u32).filter(|&vertex| used[vertex as usize]));
     order::sort_spatially(&mut vertex_of_particle, &source.positions);
+    if source.is_simulated {
+        for block in vertex_of_particle.chunks_mut(LANES) {
+            order::sort_into_rows(block, &source.positions);
+        }
+    }
     let mut particles = vec![LOOSE; used.len()];
     for (particle, &vertex) in vertex_of_particle.iter().enumerate() {
         particles[vertex as usize] = particle as u32;
@@ -155,7 +161,9 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
         lengths,
         source,
     };
-    mesh.hinges = hinges(&mesh);
+    if mesh.source.is_simulated {
+        mesh.hinges = hinges(&mesh);
+    }
     Ok(mesh)
 }
 

@@ -25,8 +25,8 @@ use crate::{
     Bounds, MeshError, ValueError, VertexError,
     batches::Batches,
     constraints::{bending::Hinges, hinge::Flap, link::Links, weave::Weave},
-    patch::Patch,
     parts::Parts,
+    patch::Patch,
     simd::*,
 };
 
@@ -80,6 +80,16 @@ impl ClothMesh {
             triangles,
             uvs: &[],
             weld: true,
+        })
+    }
+
+    /// Only the particles and triangles. Remeshing goes by their order, and saved drapes by the
+    /// remeshed body, so this order must not follow what suits the solver.
+    pub(crate) fn welded(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, MeshError> {
+        build::build(Source {
+            first_copies: first_copies(positions, check(positions, triangles)?),
+            is_simulated: false,
+            ..Source::new(positions, triangles, Layout::Plain)
         })
     }
 

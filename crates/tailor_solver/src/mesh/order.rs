@@ -7,7 +7,7 @@ use crate::{Bounds, simd::LANES};
 /// Sorts `vertices` by halving space, so that each run of sixteen is a compact patch.
 pub(super) fn sort_spatially(vertices: &mut [u32], positions: &[Vec3]) {
     if vertices.len() <= LANES {
-        return sort_into_rows(vertices, positions);
+        return;
     }
     let axis = Bounds::of(vertices.iter().map(|&v| positions[v as usize]))
         .size()
@@ -23,7 +23,7 @@ pub(super) fn sort_spatially(vertices: &mut [u32], positions: &[Vec3]) {
 }
 
 /// Lays out every patch alike, so that links between them run side by side and pull evenly.
-fn sort_into_rows(vertices: &mut [u32], positions: &[Vec3]) {
+pub(super) fn sort_into_rows(vertices: &mut [u32], positions: &[Vec3]) {
     let size = Bounds::of(vertices.iter().map(|&v| positions[v as usize])).size();
     let [across, along] = [[2, 1], [0, 2], [0, 1]][size.min_position()];
     let sort = |vertices: &mut [u32], axis: usize| {

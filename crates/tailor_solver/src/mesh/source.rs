@@ -64,6 +64,8 @@ pub(super) struct Source {
     pub cuts: Vec<u32>,
     /// For each vertex that a cut appended, the one that it was copied from.
     pub parents: Vec<u32>,
+    /// Whether it is to move as cloth, rather than only be welded.
+    pub is_simulated: bool,
 }
 
 impl Source {
@@ -77,6 +79,7 @@ impl Source {
             creases: Vec::new(),
             cuts: Vec::new(),
             parents: Vec::new(),
+            is_simulated: true,
         }
     }
 

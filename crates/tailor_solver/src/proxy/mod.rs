@@ -40,7 +40,7 @@ impl Surface {
         edge_length: f32,
     ) -> Result<Self, MeshError> {
         ValueError::check("the edge length", edge_length, 1e-6..=1e6)?;
-        let welded = ClothMesh::new(positions, triangles)?;
+        let welded = ClothMesh::welded(positions, triangles)?;
         let by_area = welded.area() / (0.25 * 3f32.sqrt() * edge_length * edge_length);
         let by_length = welded.lengths.iter().sum::<f32>() / edge_length;
         let expected = by_area.max(by_length) as usize;

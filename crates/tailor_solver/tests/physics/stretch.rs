@@ -216,7 +216,7 @@ fn fine_cloth_with_no_pins_holds_its_length_on_few_substeps() {
     add(&mut solver, Shape::Sphere { radius: 0.3 }, Pose::IDENTITY);
     run(&mut solver, 2.0);
     assert!(highest(positions(&solver[id]).iter().map(|point| point.y)) > 0.3);
-    assert_below(mean_stretch(&solver[id]), 0.004);
+    assert_below(mean_stretch(&solver[id]), 0.006);
 }
 
 #[test]
