@@ -10,6 +10,7 @@ use crate::{
     build::rest::{directions_of, facing_out},
     cloths::Live,
     error::Faults,
+    gather::uncut,
     mesh_data,
 };
 
@@ -159,10 +160,7 @@ fn blend(live: &Live, cloth: &mut Cloth, [points, normals]: &mut [Vec<Vec4>; 2])
     points.clear();
     normals.clear();
     for (particle, &vertex) in mesh.vertices().iter().enumerate() {
-        let mut vertex = vertex as usize;
-        while let Some(copy) = vertex.checked_sub(wearer.positions.len()) {
-            vertex = mesh.copied_vertices()[copy] as usize;
-        }
+        let vertex = uncut(&mesh, vertex, wearer.positions.len());
         let mixed = (wearer.positions[vertex] + offset)
             .extend(0.0)
             .lerp(simulated[particle], live.blend);

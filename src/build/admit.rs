@@ -35,6 +35,7 @@ pub(crate) fn admit(
         let cloth = match &mut live.slot {
             Slot::Running(_) => return false,
             Slot::New(_) if live.is_fresh => return true,
+            Slot::New(cloth) if live.is_warm => (**cloth).clone(),
             Slot::New(cloth) => {
                 let settle = settles
                     .get(*entity)
@@ -54,9 +55,10 @@ pub(crate) fn admit(
                 let Some(cloth) = check_ready(task) else {
                     return true;
                 };
-                // Its components and its wearer have moved on in the meantime.
-                (live.is_fresh, live.has_teleported) = (true, true);
-                cloth
+                // Its components and its wearer have moved on, so it takes a frame to catch up.
+                (live.is_fresh, live.has_teleported, live.is_warm) = (true, true, true);
+                live.slot = Slot::New(cloth.into());
+                return true;
             }
         };
         let id = solver.add_cloth(cloth);

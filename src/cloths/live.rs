@@ -55,6 +55,8 @@ pub(crate) struct Live {
     pub is_fresh: bool,
     /// Whether it takes over the shape and motion of the same cloth at another scale.
     pub carries_on: bool,
+    /// Whether it has been prepared in the background.
+    pub is_warm: bool,
     pub wants_reset: bool,
     pub has_teleported: bool,
     /// As last asked for, valid or not.
@@ -89,6 +91,7 @@ impl Live {
             holds: Holds::default(),
             is_fresh: true,
             carries_on: false,
+            is_warm: false,
             wants_reset: true,
             has_teleported: false,
             options: None,

@@ -13,7 +13,7 @@ pub(crate) use detail::choose_detail;
 pub(crate) use holds::{Holds, gather_grabs};
 pub(crate) use settings::gather_settings;
 use tailor_solver::Cloth;
-pub(crate) use wearer::Wearer;
+pub(crate) use wearer::{Wearer, uncut};
 
 use crate::{
     ClothFault, ClothInertia, ClothTeleports, ClothWeights, Cloths, Pins, Teleported,
@@ -120,7 +120,10 @@ impl Follower<'_, '_, '_, '_, '_> {
     ) -> Result<(), ClothFault> {
         // Cloth that is paused moves as one with its wearer.
         let is_frozen = self.live.is_paused || !is_running;
-        self.follow_wearer(duration, inertia, teleports, is_frozen)?;
+        let jump = self.follow_wearer(duration, inertia, teleports, is_frozen)?;
+        let animated = &self.live.wearer.positions;
+        let before = (jump.filter(|_| self.live.is_animated() && !animated.is_empty()))
+            .map(|turn| Vec::from_iter(animated.iter().map(|&at| turn * at)));
         let resets = std::mem::take(&mut self.live.wants_reset);
         if resets {
             self.cloth.reset();
@@ -134,6 +137,8 @@ impl Follower<'_, '_, '_, '_, '_> {
         }
         if resets && self.live.is_animated() {
             self.take_animated_shape();
+        } else if let Some(before) = before {
+            self.follow_limbs(&before);
         }
         if let Some((pins, weights)) = attachments {
             self.bind(pins, weights);

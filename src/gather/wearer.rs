@@ -4,7 +4,7 @@ use bevy::{
     math::{Affine3A, DVec3},
     prelude::*,
 };
-use tailor_solver::{Pose, RigidVelocity};
+use tailor_solver::{ClothMesh, Pose, RigidVelocity};
 
 use super::Follower;
 use crate::{
@@ -69,14 +69,24 @@ impl Wearer {
     }
 }
 
+/// The vertex, of the first `count`, that cuts have made this one from.
+pub(crate) fn uncut(mesh: &ClothMesh, vertex: u32, count: usize) -> usize {
+    let mut vertex = vertex as usize;
+    while let Some(copy) = vertex.checked_sub(count) {
+        vertex = mesh.copied_vertices()[copy] as usize;
+    }
+    vertex
+}
+
 impl Follower<'_, '_, '_, '_, '_> {
+    /// Returns how the wearer turned, if it has teleported.
     pub(super) fn follow_wearer(
         &mut self,
         duration: f32,
         inertia: ClothInertia,
         teleports: ClothTeleports,
         is_frozen: bool,
-    ) -> Result<(), ClothFault> {
+    ) -> Result<Option<Quat>, ClothFault> {
         let wearer = &mut self.live.wearer;
         if wearer
             .mount
@@ -99,6 +109,7 @@ impl Follower<'_, '_, '_, '_, '_> {
         });
         let has_teleported =
             std::mem::take(&mut self.live.has_teleported) || teleports.covers(from, to);
+        let turn = pose.rotation * last.rotation.inverse();
         if has_teleported && teleports.reset {
             self.live.wants_reset = true;
         } else if has_teleported || is_frozen {
@@ -106,7 +117,6 @@ impl Follower<'_, '_, '_, '_, '_> {
                 self.cloth.teleport(last, pose);
             }
         } else if duration > 0.0 {
-            let turn = pose.rotation * last.rotation.inverse();
             let turn = if turn.w < 0.0 { -turn } else { turn };
             self.cloth.set_spared_motion(RigidVelocity {
                 center: from.translation.midpoint(to.translation),
@@ -115,7 +125,7 @@ impl Follower<'_, '_, '_, '_, '_> {
                 angular: turn.to_scaled_axis() / duration * (1.0 - inertia.angular).clamp(0.0, 1.0),
             });
         }
-        Ok(())
+        Ok(has_teleported.then_some(turn))
     }
 
     pub(super) fn animate(&mut self) -> Result<(), ClothFault> {
@@ -151,6 +161,23 @@ impl Follower<'_, '_, '_, '_, '_> {
             self.cloth
                 .set_position(vertex, self.animated(vertex))
                 .expect("the vertex has a particle");
+        }
+    }
+
+    /// After a teleport the limbs may be posed differently too. Cloth goes with them, or it would be
+    /// left inside the body. `before` is the animated shape, turned as the cloth was.
+    pub(super) fn follow_limbs(&mut self, before: &[Vec3]) {
+        let mesh = self.cloth.mesh().clone();
+        for &vertex in mesh.vertices() {
+            let animated = uncut(&mesh, vertex, before.len());
+            let shift = self.live.wearer.positions[animated] - before[animated];
+            if let Ok(position) = self.cloth.position(vertex)
+                && shift.is_finite()
+            {
+                self.cloth
+                    .set_position(vertex, position + shift.as_dvec3())
+                    .ok();
+            }
         }
     }
 

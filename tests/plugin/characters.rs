@@ -304,3 +304,37 @@ fn a_mesh_that_is_swapped_in_keeps_the_skin_if_it_has_joints() {
     }
     assert_eq!(game.errors(), []);
 }
+
+/// A large cloth is prepared in the background, while the animation goes on.
+#[test]
+fn cloth_starts_and_teleports_in_the_pose_that_its_limbs_then_have() {
+    for side in [21, 75] {
+        let mut game = Game::new();
+        let joints = [(); 2].map(|()| game.spawn(Transform::default()));
+        let mesh = weighted(upright(side), |point| u16::from(point.x > 0.3));
+        let (rest, skin) = (positions(&mesh), game.skin(&joints));
+        let cloth = game.spawn_cloth(mesh, skin);
+        let assert_posed = |game: &mut Game, tolerance| {
+            let shift = game.transform(joints[1]).translation;
+            let posed = rest
+                .iter()
+                .map(|&at| if at.x > 0.3 { at + shift } else { at });
+            assert_below(
+                furthest_apart(&game.drawn(cloth), &Vec::from_iter(posed)),
+                tolerance,
+            );
+        };
+        game.simulation().running = false;
+        while game.cloths().get(cloth).is_none() {
+            let limb = &mut game.transform(joints[1]).translation;
+            limb.z = (limb.z + 0.013) % 0.3;
+            game.update();
+        }
+        assert_posed(&mut game, 0.001);
+
+        game.transform(joints[1]).translation.z = -0.2;
+        game.world_mut().trigger(Teleported { entity: cloth });
+        game.update();
+        assert_posed(&mut game, 0.001);
+    }
+}
