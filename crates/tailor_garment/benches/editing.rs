@@ -107,7 +107,8 @@ fn time_edits(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
         ("cut a slit", &|edit| edit.cut_between(a, b, false)),
         ("shrink", &|edit| edit.shrink(a, 0.05, 0.8)),
         ("move", &|edit| {
-            Ok(edit.garment.pieces[piece].placement.translation.z += 0.01)
+            edit.garment.pieces[piece].placement.translation.z += 0.01;
+            Ok(())
         }),
         ("scale", &|edit| {
             edit.scale(piece, Vec3::ZERO, Vec3::splat(1.01))
@@ -116,7 +117,8 @@ fn time_edits(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
             edit.mirror(piece, Mirror::FrontBack).map(drop)
         }),
         ("change the fabric", &|edit| {
-            Ok(edit.garment.set_fabric(FabricChoice::Wool))
+            edit.garment.set_fabric(FabricChoice::Wool);
+            Ok(())
         }),
     ];
     let on_panels: [(&str, Change); 3] = [

@@ -130,7 +130,10 @@ fn a_ray_finds_the_nearest_drawn_cloth() {
     assert!(bench.is_visible(eye, found.vertex) && !bench.is_visible(eye, behind));
 
     bench
-        .edit("Hide", |edit| Ok(edit.garment.pieces[0].hidden = true))
+        .edit("Hide", |edit| {
+            edit.garment.pieces[0].hidden = true;
+            Ok(())
+        })
         .unwrap();
     assert!(hit(&bench, 0.05, 0.2, 1.0).piece == 1 && bench.is_visible(eye, behind));
     let ball = PropShape::Capsule {
@@ -140,7 +143,8 @@ fn a_ray_finds_the_nearest_drawn_cloth() {
     };
     bench
         .edit("Ball", |edit| {
-            Ok(edit.garment.studio.props.push(Prop::new("ball", ball)))
+            edit.garment.studio.props.push(Prop::new("ball", ball));
+            Ok(())
         })
         .unwrap();
     assert!(!bench.is_visible(eye, behind) && bench.raycast(eye, Vec3::NEG_Z).is_none());
@@ -151,7 +155,10 @@ fn a_refused_edit_changes_nothing() {
     let mut bench = tube();
     let (before, revisions) = (bench.garment().clone(), bench.revisions());
     assert_fails(
-        bench.edit("Cross", |edit| Ok(edit.edge(0, 0)?.start = vec2(0.4, 0.25))),
+        bench.edit("Cross", |edit| {
+            edit.edge(0, 0)?.start = vec2(0.4, 0.25);
+            Ok(())
+        }),
         "crosses edge",
     );
     assert_fails(
@@ -165,7 +172,8 @@ fn a_refused_edit_changes_nothing() {
     };
     assert_fails(
         bench.edit("Body", |edit| {
-            Ok(edit.garment.studio.set_wearer("", missing))
+            edit.garment.studio.set_wearer("", missing);
+            Ok(())
         }),
         "nobody.obj",
     );
@@ -307,7 +315,8 @@ fn picked_borders_are_sewn_without_a_twist() {
             .unwrap();
         bench
             .edit("Hide", |edit| {
-                Ok((1..copy).for_each(|it| edit.garment.pieces[it].hidden = true))
+                (1..copy).for_each(|it| edit.garment.pieces[it].hidden = true);
+                Ok(())
             })
             .unwrap();
         let [a, b] = [1.0, -1.0].map(|z| bench.border_near(&hit(&bench, 0.19, 0.2, z)).unwrap());
@@ -317,7 +326,10 @@ fn picked_borders_are_sewn_without_a_twist() {
         assert_near(widest(&bench, &bench.mesh().seams[seam]), 0.2, 1e-4);
         assert!(bench.garment().twisted_seams().unwrap().is_empty());
         bench
-            .edit("Flip", |edit| Ok(edit.seam(seam)?.flip()))
+            .edit("Flip", |edit| {
+                edit.seam(seam)?.flip();
+                Ok(())
+            })
             .unwrap();
         assert_eq!(bench.garment().twisted_seams().unwrap(), [seam]);
     }
@@ -367,7 +379,10 @@ fn a_new_corner_keeps_the_curve_and_the_seam() {
     ] {
         let mut bench = tube();
         bench
-            .edit("Curve", |edit| Ok(edit.edge(0, 1)?.curve = curve))
+            .edit("Curve", |edit| {
+                edit.edge(0, 1)?.curve = curve;
+                Ok(())
+            })
             .unwrap();
         let measure = |it: &Garment| {
             [
@@ -420,7 +435,8 @@ fn wrapping_keeps_lengths_and_the_distance_from_the_axis() {
     let mut bench = tube();
     bench
         .edit("Move", |edit| {
-            Ok(edit.garment.pieces[1].placement.translation.x = 0.05)
+            edit.garment.pieces[1].placement.translation.x = 0.05;
+            Ok(())
         })
         .unwrap();
     bench
