@@ -43,7 +43,7 @@ impl Sheet {
             let flat = bench.mesh().flat[part.vertices.clone()]
                 .iter()
                 .filter(|_| piece.panel().is_some());
-            let upright = upright(&piece.placement);
+            let upright = upright(&piece.placement, middle(piece)).0;
             reach = flat
                 .map(|&it| upright.transform_point2(it))
                 .fold(reach, |(low, high), at| (low.min(at), high.max(at)));
@@ -62,11 +62,17 @@ impl Sheet {
     }
 
     pub fn frame(&self, piece: &Piece) -> Frame {
-        self.frame_of(&piece.placement)
+        self.frame_about(&piece.placement, middle(piece))
     }
 
-    pub fn frame_of(&self, placement: &Placement) -> Frame {
-        Frame(self.half(placement.translation.z < 0.0).0 * upright(placement))
+    pub fn frame_about(&self, placement: &Placement, middle: Vec2) -> Frame {
+        let (upright, is_back) = upright(placement, middle);
+        Frame(self.half(is_back).0 * upright)
+    }
+
+    /// The half that a piece is in.
+    pub fn half_of(&self, piece: &Piece) -> Frame {
+        self.half(upright(&piece.placement, middle(piece)).1)
     }
 
     /// From the world's X and Y.
@@ -102,11 +108,23 @@ impl Sheet {
     }
 }
 
-/// Turns a panel to face the front, at its true size.
-fn upright(placement: &Placement) -> Affine2 {
-    let up = (placement.quat() * Vec3::Y)
-        .truncate()
-        .normalize_or(Vec2::Y);
-    let right = -up.perp() * (placement.quat() * Vec3::Z).z.signum();
-    Affine2::from_cols(right, up, placement.translation.truncate())
+/// A panel's origin may be far outside it.
+fn middle(piece: &Piece) -> Vec2 {
+    let edges = piece.panel().map_or(&[][..], |panel| &panel.outline.edges);
+    edges
+        .iter()
+        .map(|edge| edge.start / edges.len() as f32)
+        .sum()
+}
+
+/// Turns a panel about its `middle` to face the front, and tells whether it is behind the body.
+fn upright(placement: &Placement, middle: Vec2) -> (Affine2, bool) {
+    let turn = placement.quat();
+    let up = (turn * Vec3::Y).truncate().normalize_or(Vec2::Y);
+    let flat = Mat2::from_cols(-up.perp() * (turn * Vec3::Z).z.signum(), up);
+    let place = placement.translation + turn * middle.extend(0.0);
+    (
+        Affine2::from_mat2_translation(flat, place.truncate() - flat * middle),
+        place.z < 0.0,
+    )
 }

@@ -86,7 +86,7 @@ impl Tool for Draw {
         if let Some(pointer) = canvas.pointer().filter(|_| self.corners.is_empty()) {
             self.placement = sheet.placement_at(pointer);
         }
-        let frame = sheet.frame_of(&self.placement);
+        let frame = sheet.frame_about(&self.placement, Vec2::ZERO);
         let can_close = self.corners.len() >= 3;
         let closes = can_close
             && canvas

@@ -92,7 +92,7 @@ fn drag(
         .get(piece)
         .ok_or(EditError::Missing("piece", piece))?;
     let frame = if handle == Handle::Whole {
-        sheet.half(own.placement.translation.z < 0.0)
+        sheet.half_of(own)
     } else {
         sheet.frame(own)
     };
