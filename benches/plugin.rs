@@ -1,18 +1,24 @@
-//! What the whole plugin costs in a headless app: against the bare solver on a crowd of
-//! capes, and for sleeping cloth against one that is awake.
+//! What the whole plugin costs in a headless app: for a dress on a walking character, against the
+//! bare solver on a crowd of capes, and for sleeping cloth against one that is awake.
 //!
 //! The bare solver uses one thread, so hold the process to one core, as with `taskset -c 0`.
 
 #[path = "../tests/plugin/support.rs"]
 mod support;
+#[path = "../tests/plugin/walker.rs"]
+mod walker;
 
 use std::{f32::consts::TAU, hint::black_box, sync::Arc, time::Instant};
 
 use support::*;
+use tailor_garment::{Body, Draft, Draping, Garment, Mannequin, Measurements};
 use tailor_solver as solver;
+use walker::Walker;
 
 const FRAMES: u32 = 240;
 const RUNS: u32 = 5;
+/// Gives our dress 5,000 vertices.
+const DRESS_EDGE: f32 = 0.0165;
 const CAPES: u32 = 64;
 /// Height, sideways offset, radius and length of a body and two legs.
 const LIMBS: [[f32; 4]; 3] = [
@@ -22,8 +28,12 @@ const LIMBS: [[f32; 4]; 3] = [
 ];
 
 fn main() {
-    let [bare, plugin, asleep, awake] = [bare_capes, plugin_capes, sleeping_banners, waking_sheet]
-        .map(|run| (0..RUNS).map(|_| run()).fold(f64::INFINITY, f64::min));
+    let mannequin = Mannequin::new(&Measurements::default()).unwrap();
+    let (dress, vertices) = draped_dress(&mannequin);
+    let walking = least(|| walking_dress(&mannequin, &dress));
+    println!("A dress of {vertices} vertices on a walking character {walking:.3} ms");
+    let [bare, plugin, asleep, awake] =
+        [bare_capes, plugin_capes, sleeping_banners, waking_sheet].map(least);
     println!(
         "{CAPES} capes: solver {bare:.3} ms, plugin {plugin:.3} ms, ratio {:.2}",
         plugin / bare
@@ -33,11 +43,45 @@ fn main() {
     );
 }
 
+fn least(run: impl Fn() -> f64) -> f64 {
+    (0..RUNS).map(|_| run()).fold(f64::INFINITY, f64::min)
+}
+
 /// Mean milliseconds a frame.
 fn time(frame: impl FnMut(u32)) -> f64 {
     let start = Instant::now();
     (1..=FRAMES).for_each(frame);
     start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES)
+}
+
+/// With its number of vertices.
+fn draped_dress(mannequin: &Mannequin) -> (Arc<Garment>, usize) {
+    let body = Body::new(&mannequin.into()).unwrap();
+    let mut dress = Draft::Dress.draft(mannequin).unwrap();
+    let draped = Draping::new(&dress, &body, DRESS_EDGE)
+        .and_then(Draping::finish)
+        .unwrap();
+    dress.keep_drape(&draped.mesh, &body);
+    (dress.into(), draped.mesh.positions.len())
+}
+
+/// With the skinned body as its collider, and with self-collision.
+fn walking_dress(mannequin: &Mannequin, dress: &Arc<Garment>) -> f64 {
+    let mut game = Game::new();
+    let walker = Walker::spawn(&mut game, mannequin);
+    let dress = game
+        .world_mut()
+        .resource_mut::<Assets<GarmentAsset>>()
+        .add(GarmentAsset(dress.clone()));
+    let worn = game.spawn((Wear(dress), ChildOf(walker.root)));
+    game.start(worn);
+    let mut step = |frame| {
+        walker.walk(&mut game, frame);
+        game.update();
+    };
+    // It takes a second to get up to speed.
+    (0..=60).for_each(&mut step);
+    time(|frame| step(60 + frame))
 }
 
 fn cape() -> Mesh {

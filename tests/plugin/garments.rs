@@ -1,34 +1,8 @@
 //! Patterns as assets, worn by a walking mannequin.
 
-use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
-use tailor_garment::{JOINT_COUNT, Mannequin, Measurements, Motion};
+use tailor_garment::{Mannequin, Measurements};
 
-use crate::support::*;
-
-/// The character's root, its joints, and the entity that wears `file`.
-fn dress(
-    game: &mut Game,
-    mannequin: &Mannequin,
-    file: &'static str,
-) -> (Entity, [Entity; JOINT_COUNT], Entity) {
-    let root = game.spawn(BodyCollider::Mesh);
-    let joints = [(); JOINT_COUNT].map(|()| game.spawn((Transform::default(), ChildOf(root))));
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mannequin.positions.clone())
-        .with_inserted_attribute(
-            Mesh::ATTRIBUTE_JOINT_INDEX,
-            VertexAttributeValues::Uint16x4(mannequin.joint_indices.clone()),
-        )
-        .with_inserted_attribute(
-            Mesh::ATTRIBUTE_JOINT_WEIGHT,
-            mannequin.joint_weights.clone(),
-        )
-        .with_inserted_indices(Indices::U32(mannequin.triangles.as_flattened().to_vec()));
-    let skin = game.skin(&joints);
-    game.spawn_mesh(mesh, (skin, ChildOf(root)));
-    let garment = game.world().resource::<AssetServer>().load(file);
-    (root, joints, game.spawn((Wear(garment), ChildOf(root))))
-}
+use crate::{support::*, walker::Walker};
 
 #[test]
 fn our_dress_walks_with_no_edge_through_the_body_and_follows_its_asset() {
@@ -37,23 +11,20 @@ fn our_dress_walks_with_no_edge_through_the_body_and_follows_its_asset() {
         Mannequin::new(&Measurements::default()).unwrap(),
     );
     game.watch::<ClothReady>();
-    let (root, joints, dress) = dress(&mut game, &mannequin, "dress.garment.ron");
+    let walker = Walker::spawn(&mut game, &mannequin);
+    let garment = game
+        .world()
+        .resource::<AssetServer>()
+        .load("dress.garment.ron");
+    let (root, dress) = (
+        walker.root,
+        game.spawn((Wear(garment), ChildOf(walker.root))),
+    );
     game.start(dress);
     let top = |game: &Game| highest(game.drawn(dress).iter().map(|point| point.y));
     let (start, mut crossed_frames) = (top(&game), 0);
     for frame in 0..300 {
-        let (time, mut pose) = (
-            frame as f32 / 60.0,
-            mannequin.pose(Motion::Walk, frame as f32 / 60.0),
-        );
-        pose.root_offset *= time.min(1.0);
-        pose.rotations = pose
-            .rotations
-            .map(|rotation| Quat::IDENTITY.slerp(rotation, time.min(1.0)));
-        for (joint, matrix) in joints.into_iter().zip(mannequin.skinning_matrices(&pose)) {
-            *game.transform(joint) = Transform::from_matrix(matrix.into());
-        }
-        game.transform(root).translation.z += Motion::Walk.speed() * time.min(1.0) / 60.0;
+        walker.walk(&mut game, frame);
         game.update();
         crossed_frames += u32::from(
             game.cloths()

@@ -24,3 +24,5 @@ mod scenes;
 mod sewing;
 mod tearing;
 mod transforms_and_time;
+#[cfg(feature = "garment")]
+mod walker;
