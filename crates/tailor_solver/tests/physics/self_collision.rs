@@ -324,6 +324,19 @@ fn a_crossing_names_its_edge_triangle_and_place() {
 }
 
 #[test]
+fn hundreds_of_vertices_rest_on_one_triangle() {
+    let tray = Cloth::new(square(1.0, 2), at(0.0, 0.005, 0.0));
+    let (mut solver, _) = world(Environment::EARTH, tray);
+    add(&mut solver, Shape::Plane, Pose::IDENTITY);
+    let id = solver.add_cloth(awake(Cloth::new(square(0.4, 21), at(0.1, 0.05, 0.0))));
+    run(&mut solver, 1.0);
+    assert!(solver.cloth_contacts().count() >= 441);
+    assert_eq!(solver.cloth_crossings(), []);
+    assert!(lowest(heights(&solver[id])) > 0.008);
+    assert_below(highest(step_speeds(&mut solver, id)), 0.01);
+}
+
+#[test]
 fn a_pile_comes_out_the_same_every_time() {
     let [first, second] = [(); 2].map(|()| {
         let (mut solver, id) = dropped_sheet(true);
