@@ -13,6 +13,8 @@ use crate::{GarmentMesh, PropShape, Studio};
 const MARGIN: f32 = 0.002;
 /// How fast a hand moves, in m/s.
 const HAND_SPEED: f32 = 3.0;
+/// How fast it is drawn back by cloth that is too taut, in m/s.
+const HAND_YIELD: f32 = 0.3;
 /// A hand gives way once the edges that it holds are this much longer than at rest.
 const HAND_STRAIN: f32 = 0.15;
 
@@ -196,6 +198,8 @@ impl Hand {
         // It is always free to go the way that the cloth pulls.
         let away = -pull.as_vec3().normalize_or_zero();
         stride -= away * stride.dot(away).max(0.0) * effort.sqrt();
+        // Its last stride may have gone too far.
+        stride -= away * (strain / HAND_STRAIN - 1.0).clamp(0.0, 1.0) * HAND_YIELD * FRAME;
         Ok(cloth.move_pin(self.vertex, here + stride.as_dvec3())?)
     }
 }
