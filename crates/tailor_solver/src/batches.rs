@@ -46,7 +46,7 @@ impl<const N: usize> Batches<N> {
     fn new(
         constraints: &[[u32; N]],
         parts: &Parts,
-        pack: fn(&[[u32; N]], usize) -> Vec<[u32; LANES]>,
+        pack: impl Fn(&[[u32; N]], usize) -> Vec<[u32; LANES]>,
     ) -> Self {
         let holders = constraints
             .iter()
