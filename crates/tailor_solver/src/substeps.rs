@@ -14,6 +14,8 @@ const RELAXED: f32 = 0.94;
 /// The share of its substeps that a relaxed cloth drops in a second.
 const DECAY: f32 = 3.0;
 const FEWEST: f32 = 4.0;
+/// Most cloth needs no more than the fewest, so low quality must go lower to save anything.
+const FEWEST_AT_LOW: f32 = 3.0;
 const MOST: f32 = 200.0;
 
 /// The substeps that one cloth needs in a nominal step.
@@ -52,7 +54,12 @@ impl Substeps {
         let hanging = 0.18 * (height / tolerance).sqrt() / spacing;
         let bending = NOMINAL_STEP / cloth.longest_hold();
         let most = (3.0 * hanging).clamp(24.0, MOST);
-        let fewest = (0.2 * hanging).max(bending).clamp(FEWEST, most);
+        let floor = if cloth.options().quality == Quality::Low {
+            FEWEST_AT_LOW
+        } else {
+            FEWEST
+        };
+        let fewest = (0.2 * hanging).max(bending).clamp(floor, most);
         // Sewn panels start strained.
         let start = if cloth.mesh().has_rest_shape() {
             0.5

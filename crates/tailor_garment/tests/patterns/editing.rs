@@ -545,15 +545,17 @@ fn a_hand_pulls_only_as_far_as_the_cloth_gives() {
     pin_the_top(&mut bench);
     let hem = front(&bench, 0.0, 0.001);
     let mut trial = run(&mut bench, 60);
-    for (target, reached) in [
-        (vec3(0.0, 0.7, 0.4), vec3(0.0, 0.7, 0.4)),
-        (vec3(0.0, 1.0, 5.0), vec3(0.0, 1.0, 0.6)),
-    ] {
+    let mut pull = |target| {
         trial.grab(Some((hem, target))).unwrap();
         (0..90).for_each(|_| trial.step().unwrap());
-        let at = trial.positions()[hem as usize];
-        assert!(at.distance(reached) < 0.06, "{at}");
-    }
+        trial.positions()[hem as usize]
+    };
+    let near = vec3(0.0, 0.7, 0.4);
+    assert_near(pull(near).distance(near), 0.0, 0.06);
+    // The panel is 50 cm long. Its weight keeps a hand of limited strength a little below level.
+    let reach = pull(vec3(0.0, 1.0, 5.0)) - vec3(0.0, 1.0, 0.1);
+    assert_near(reach.length(), 0.5, 0.03);
+    assert!(reach.angle_between(Vec3::Z) < 15f32.to_radians(), "{reach}");
 }
 
 #[test]
