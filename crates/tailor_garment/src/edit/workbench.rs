@@ -258,7 +258,10 @@ impl Workbench {
         };
         let has_new_body = garment.studio.wearer() != self.garment.studio.wearer();
         let keeps_cloth = mesh.behaves_like(&self.mesh) && has_same_props(&garment, &self.garment);
+        // A coarser mesh through the same places would cut into the body.
+        let has_new_edge = garment.studio.edge != self.garment.studio.edge;
         let starts_over = has_new_body
+            || has_new_edge
             || (self.shows_layout && !keeps_cloth)
             || is_rearranged(&garment, &self.garment)
             || garment.merges.len() > self.garment.merges.len();

@@ -540,6 +540,20 @@ fn cloth_is_sewn_unpicked_and_cut_where_it_hangs() {
 }
 
 #[test]
+fn another_edge_length_goes_back_to_the_layout() {
+    let mut bench = tube();
+    run(&mut bench, 2);
+    assert!(bench.is_draped());
+    bench
+        .edit("Coarser", |edit| {
+            edit.garment.studio.edge = 0.05;
+            Ok(())
+        })
+        .unwrap();
+    assert!(!bench.is_draped() && bench.positions() == bench.mesh().positions);
+}
+
+#[test]
 fn a_hand_pulls_only_as_far_as_the_cloth_gives() {
     let mut bench = tube();
     pin_the_top(&mut bench);
