@@ -93,10 +93,7 @@ impl TrialStart {
     }
 
     fn shaped(&self) -> GarmentMesh {
-        GarmentMesh {
-            positions: self.positions.clone(),
-            ..GarmentMesh::clone(&self.mesh)
-        }
+        self.mesh.shaped(&self.positions)
     }
 }
 

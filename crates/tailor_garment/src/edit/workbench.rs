@@ -150,10 +150,7 @@ impl Workbench {
 
     /// The mesh in its present shape, to be exported.
     pub fn shaped_mesh(&self) -> GarmentMesh {
-        GarmentMesh {
-            positions: self.shape.clone(),
-            ..GarmentMesh::clone(&self.mesh)
-        }
+        self.mesh.shaped(&self.shape)
     }
 
     /// The document with its drape, to be saved or worn.

@@ -207,6 +207,14 @@ impl GarmentMesh {
             .collect()
     }
 
+    /// A copy with its vertices at `positions`.
+    pub(crate) fn shaped(&self, positions: &[Vec3]) -> Self {
+        Self {
+            positions: positions.to_vec(),
+            ..self.clone()
+        }
+    }
+
     /// See [`rim`].
     pub(crate) fn rim(&self, identity: impl Fn(u32) -> u32) -> Vec<[u32; 3]> {
         rim(self.triangles.iter().copied(), identity)

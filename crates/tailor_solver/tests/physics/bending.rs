@@ -32,15 +32,18 @@ fn cantilever(ratio: f32, edges: u32, model: BendingModel) -> f32 {
             options.self_collision = false;
         },
     );
-    let (mut solver, id) = world(
-        Environment {
-            air_density: 12.0,
-            ..Environment::EARTH
-        },
-        strip,
-    );
+    droop(strip, 5 * (edges + 1) + 2)
+}
+
+/// How many degrees below level a vertex of a clamped strip comes to rest.
+fn droop(strip: Cloth, tip: u32) -> f32 {
+    let thick_air = Environment {
+        air_density: 12.0,
+        ..Environment::EARTH
+    };
+    let (mut solver, id) = world(thick_air, strip);
     run(&mut solver, 1.5);
-    let tip = solver[id].position(5 * (edges + 1) + 2).unwrap();
+    let tip = solver[id].position(tip).unwrap();
     (-tip.y).atan2(tip.z).to_degrees() as f32
 }
 
@@ -226,14 +229,5 @@ fn an_uneven_mesh_keeps_its_rigidity() {
     let strip = with_options(made_of(pinned(strip, 0..10), fabric), |options| {
         options.quality = Quality::Substeps(400)
     });
-    let (mut solver, id) = world(
-        Environment {
-            air_density: 12.0,
-            ..Environment::EARTH
-        },
-        strip,
-    );
-    run(&mut solver, 1.5);
-    let tip = solver[id].position(107).unwrap();
-    assert_near((-tip.y).atan2(tip.z).to_degrees(), 41.49, 3.0);
+    assert_near(droop(strip, 107), 41.49, 3.0);
 }
