@@ -1,7 +1,6 @@
-//! What the whole plugin costs in a headless app: for a dress on a walking character, against the
-//! bare solver on a crowd of capes, and for sleeping cloth against one that is awake.
+//! What the whole plugin costs in a headless app. An argument picks the cases whose names have it.
 //!
-//! The bare solver uses one thread, so hold the process to one core, as with `taskset -c 0`.
+//! For figures on one thread, hold the process to one core, as with `taskset -c 0`.
 
 #[path = "../tests/plugin/support.rs"]
 mod support;
@@ -10,6 +9,7 @@ mod walker;
 
 use std::{f32::consts::TAU, hint::black_box, sync::Arc, time::Instant};
 
+use bevy::{ecs::schedule::SingleThreadedExecutor, tasks::available_parallelism};
 use support::*;
 use tailor_garment::{Body, Draft, Draping, Garment, Mannequin, Measurements};
 use tailor_solver as solver;
@@ -17,8 +17,7 @@ use walker::Walker;
 
 const FRAMES: u32 = 240;
 const RUNS: u32 = 5;
-/// Gives our dress 5,000 vertices.
-const DRESS_EDGE: f32 = 0.0165;
+
 const CAPES: u32 = 64;
 /// Height, sideways offset, radius and length of a body and two legs.
 const LIMBS: [[f32; 4]; 3] = [
@@ -28,23 +27,42 @@ const LIMBS: [[f32; 4]; 3] = [
 ];
 
 fn main() {
+    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let is_wanted = |name: &&str| filter.as_ref().is_none_or(|filter| name.contains(filter));
+    let report = |name: &str, run: &dyn Fn() -> f64| {
+        let least = (0..RUNS).map(|_| run()).fold(f64::INFINITY, f64::min);
+        println!("{name:<40} {least:>7.3} ms");
+    };
     let mannequin = Mannequin::new(&Measurements::default()).unwrap();
-    let (dress, vertices) = draped_dress(&mannequin);
-    let walking = least(|| walking_dress(&mannequin, &dress));
-    println!("A dress of {vertices} vertices on a walking character {walking:.3} ms");
-    let [bare, plugin, asleep, awake] =
-        [bare_capes, plugin_capes, sleeping_banners, waking_sheet].map(least);
-    println!(
-        "{CAPES} capes: solver {bare:.3} ms, plugin {plugin:.3} ms, ratio {:.2}",
-        plugin / bare
-    );
-    println!(
-        "1,000 sleeping cloths {asleep:.3} ms, one waking sheet of 4,096 vertices {awake:.3} ms"
-    );
+    let dresses = [("walking dress", 0.0165), ("fine dress", 0.0084)];
+    for (name, edge) in dresses.into_iter().filter(|case| is_wanted(&case.0)) {
+        let (dress, vertices) = draped_dress(&mannequin, edge);
+        report(&format!("{name} of {vertices} vertices"), &|| {
+            walking_dress(&mannequin, &dress)
+        });
+    }
+    let cases: [(&str, &dyn Fn() -> f64); _] = [
+        ("64 capes in the bare solver", &bare_capes),
+        ("64 capes", &plugin_capes),
+        ("1,000 sleeping cloths", &sleeping_banners),
+        ("waking sheet of 4,096 vertices", &|| waking_sheet(64)),
+        ("waking sheet of 16,384 vertices", &|| waking_sheet(128)),
+        ("tearing sheet of 4,096 vertices", &tearing_sheet),
+    ];
+    for (name, run) in cases.into_iter().filter(|case| is_wanted(&case.0)) {
+        report(name, run);
+    }
 }
 
-fn least(run: impl Fn() -> f64) -> f64 {
-    (0..RUNS).map(|_| run()).fold(f64::INFINITY, f64::min)
+/// On one core, Bevy's threads would only take turns.
+fn headless() -> Game {
+    Game::with(60.0, |app| {
+        if available_parallelism() == 1 {
+            for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            }
+        }
+    })
 }
 
 /// Mean milliseconds a frame.
@@ -55,10 +73,10 @@ fn time(frame: impl FnMut(u32)) -> f64 {
 }
 
 /// With its number of vertices.
-fn draped_dress(mannequin: &Mannequin) -> (Arc<Garment>, usize) {
+fn draped_dress(mannequin: &Mannequin, edge: f32) -> (Arc<Garment>, usize) {
     let body = Body::new(&mannequin.into()).unwrap();
     let mut dress = Draft::Dress.draft(mannequin).unwrap();
-    let draped = Draping::new(&dress, &body, DRESS_EDGE)
+    let draped = Draping::new(&dress, &body, edge)
         .and_then(Draping::finish)
         .unwrap();
     dress.keep_drape(&draped.mesh, &body);
@@ -67,7 +85,7 @@ fn draped_dress(mannequin: &Mannequin) -> (Arc<Garment>, usize) {
 
 /// With the skinned body as its collider, and with self-collision.
 fn walking_dress(mannequin: &Mannequin, dress: &Arc<Garment>) -> f64 {
-    let mut game = Game::new();
+    let mut game = headless();
     let walker = Walker::spawn(&mut game, mannequin);
     let dress = game
         .world_mut()
@@ -167,7 +185,7 @@ fn bare_capes() -> f64 {
 }
 
 fn plugin_capes() -> f64 {
-    let mut game = Game::new();
+    let mut game = headless();
     game.simulation().air_density = 0.0;
     let mesh = Mesh3d(game.meshes().add(cape()));
     let wearers = Vec::from_iter((0..CAPES).map(|index| {
@@ -199,7 +217,7 @@ fn plugin_capes() -> f64 {
 }
 
 fn sleeping_banners() -> f64 {
-    let mut game = Game::new();
+    let mut game = headless();
     let mesh = Mesh3d(game.meshes().add(upright(11)));
     for index in 0..1000 {
         game.spawn((
@@ -214,9 +232,26 @@ fn sleeping_banners() -> f64 {
     time(|_| game.update())
 }
 
-fn waking_sheet() -> f64 {
-    let mut game = Game::new();
-    let sheet = game.spawn_cloth(level(64), Pins::vertices([0, 63]));
+fn waking_sheet(side: u32) -> f64 {
+    let mut game = headless();
+    let sheet = game.spawn_cloth(level(side), Pins::vertices([0, side - 1]));
     game.start(sheet);
     time(|_| game.update())
+}
+
+/// A ball bursts through it, slowly enough that it tears for most of the run.
+fn tearing_sheet() -> f64 {
+    let mut game = headless();
+    let sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|side| Pins::side(side, 0.0));
+    let frame = sides.into_iter().fold(Pins::default(), Pins::and);
+    let sheet = game.spawn_cloth(upright(64), (frame, ClothTearing { strain: 0.25 }));
+    let ball = game.spawn((
+        ClothCollider::sphere(0.2),
+        Transform::from_xyz(0.1, 0.0, -0.25),
+    ));
+    game.start(sheet);
+    time(|_| {
+        game.transform(ball).translation.z += 0.003;
+        game.update();
+    })
 }

@@ -132,6 +132,7 @@ mod character;
 mod cloths;
 mod collider;
 mod components;
+mod crew;
 mod diagnostics;
 mod error;
 mod events;

@@ -2,10 +2,14 @@
 
 use std::sync::Mutex;
 
-use bevy::{prelude::*, tasks::ComputeTaskPool};
+use bevy::{
+    ecs::system::NonSendMarker,
+    prelude::*,
+    tasks::{ComputeTaskPool, available_parallelism},
+};
 use tailor_solver::{Environment, IslandJob, Solver};
 
-use crate::{Cloths, gather::Jumped};
+use crate::{Cloths, crew::Crew, gather::Jumped};
 
 /// Whether cloth runs, and the world that it runs in.
 ///
@@ -96,19 +100,39 @@ pub(crate) fn predict(frame: Res<Frame>, mut cloths: ResMut<Cloths>, mut jumped:
     cloths.solver.predict(frame.duration);
 }
 
-pub(crate) fn solve(mut cloths: ResMut<Cloths>) {
+/// Runs on the main thread, which would otherwise only wait for the pool.
+pub(crate) fn solve(mut cloths: ResMut<Cloths>, mut cores: Local<Option<usize>>, _: NonSendMarker) {
+    let pool = ComputeTaskPool::get();
+    let cores = *cores.get_or_insert_with(available_parallelism);
+    let threads = cloths
+        .solver
+        .useful_threads()
+        .min(pool.thread_num() + 1)
+        .min(cores);
     cloths.solver.solve_with(|jobs| {
-        let pool = ComputeTaskPool::get();
-        let helpers = pool.thread_num().min(jobs.len().saturating_sub(1));
-        if helpers == 0 {
+        if threads < 2 {
             return jobs.for_each(IslandJob::solve);
         }
         // Islands differ in size, so each worker takes the next as it is free.
-        let jobs = Mutex::new(jobs);
-        let next = || jobs.lock().ok()?.next();
-        let work = || std::iter::from_fn(next).for_each(IslandJob::solve);
+        let (jobs, crew) = (Mutex::new(jobs), Crew::default());
+        let next = || {
+            let mut jobs = jobs.lock().ok()?;
+            let job = jobs.next()?;
+            // With enough islands left for every thread, none would come to help.
+            let is_shared = job.useful_threads() > 1 && jobs.len() < 2 * threads;
+            Some((job, is_shared.then(|| crew.lead())))
+        };
+        let work = || {
+            for (job, lead) in std::iter::from_fn(next) {
+                match lead {
+                    Some(_lead) => job.solve_with(&|first, second| crew.join(first, second)),
+                    None => job.solve(),
+                }
+            }
+            crew.help();
+        };
         pool.scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(async { work() }));
+            (1..threads).for_each(|_| scope.spawn(async { work() }));
             work();
         });
     });

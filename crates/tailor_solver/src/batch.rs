@@ -7,7 +7,7 @@
 use fearless_simd::{f32x4, u32x16};
 use glam::Vec4;
 
-use crate::simd::*;
+use crate::{simd::*, transpose::Particles};
 
 /// The particles of sixteen constraints.
 #[derive(Clone, Copy, Debug)]
@@ -65,47 +65,22 @@ impl<const N: usize> Batch<N> {
         self.offsets[corner][lane] / 16
     }
 
-    #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, particles: &[Vec4], corner: usize, lane: usize) -> f32x4<S> {
-        assert!(self.end as usize <= particles.len());
-        // SAFETY: the offset is that of an index below `end`, which is in bounds.
-        let particle = unsafe {
-            &*particles
-                .as_ptr()
-                .byte_add(self.offsets[corner][lane] as usize)
-        };
-        f32x4::load_array_ref(simd, particle.as_ref())
-    }
-
-    #[inline(always)]
-    fn read_row<S: Simd>(
-        &self,
-        simd: S,
-        particles: &[Vec4],
-        corner: usize,
-        lane: usize,
-    ) -> Floats<S> {
-        let a = self.read(simd, particles, corner, lane);
-        let b = self.read(simd, particles, corner, lane + 1);
-        let c = self.read(simd, particles, corner, lane + 2);
-        let d = self.read(simd, particles, corner, lane + 3);
-        a.combine(b).combine(c.combine(d))
-    }
-
     /// Loads one corner of every constraint.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, particles: &[Vec4], corner: usize) -> Points<S> {
-        Points::from_rows([
-            self.read_row(simd, particles, corner, 0),
-            self.read_row(simd, particles, corner, 4),
-            self.read_row(simd, particles, corner, 8),
-            self.read_row(simd, particles, corner, 12),
-        ])
+        assert!(self.end as usize <= particles.len());
+        Points::from_each(
+            simd,
+            &Corner {
+                offsets: &self.offsets[corner],
+                particles,
+            },
+        )
     }
 
     /// Stores one corner of every constraint. Where a particle repeats, the last lane wins.
     #[inline(always)]
-    pub fn scatter<S: Simd>(&self, particles: &mut [Vec4], corner: usize, points: Points<S>) {
+    fn scatter<S: Simd>(&self, particles: &mut [Vec4], corner: usize, points: Points<S>) {
         self.write::<S, false>(particles, corner, points);
     }
 
@@ -124,21 +99,40 @@ impl<const N: usize> Batch<N> {
         points: Points<S>,
     ) {
         assert!(self.end as usize <= particles.len());
-        for (row, values) in points.into_rows().into_iter().enumerate() {
-            let (low, high) = values.split();
-            let ((a, b), (c, d)) = (low.split(), high.split());
-            for (column, mut value) in [a, b, c, d].into_iter().enumerate() {
-                let offset = self.offsets[corner][row * 4 + column] as usize;
-                // SAFETY: the offset is that of an index below `end`, which is in bounds.
-                let particle = unsafe { &mut *particles.as_mut_ptr().byte_add(offset) };
-                if ADD {
-                    value += f32x4::load_array_ref(value.simd, particle.as_ref());
-                }
-                value.store_array(particle.as_mut());
+        for (mut value, &offset) in points.into_each().into_iter().zip(&self.offsets[corner]) {
+            // SAFETY: the offset is that of an index below `end`, which is in bounds.
+            let particle = unsafe {
+                &mut *particles
+                    .as_mut_ptr()
+                    .byte_add(offset as usize)
+                    .cast::<Unaligned>()
+            };
+            if ADD {
+                value += f32x4::load_array(value.simd, particle.0);
             }
+            particle.0 = value.to_array();
         }
     }
 }
+
+/// One corner of a batch whose bounds have been checked.
+struct Corner<'a> {
+    offsets: &'a [u32; LANES],
+    particles: &'a [Vec4],
+}
+
+impl Particles for Corner<'_> {
+    #[inline(always)]
+    fn at(&self, lane: usize) -> [f32; 4] {
+        let first = self.particles.as_ptr().cast::<Unaligned>();
+        // SAFETY: the offset is that of an index below the batch's `end`, which is in bounds.
+        unsafe { (*first.byte_add(self.offsets[lane] as usize)).0 }
+    }
+}
+
+/// A particle whose alignment a debug build does not check at each access.
+#[repr(C, packed)]
+struct Unaligned([f32; 4]);
 
 impl Batch<3> {
     /// Loads sixteen triangles.
@@ -150,4 +144,27 @@ impl Batch<3> {
             self.gather(simd, particles, 2),
         ]
     }
+
+    /// Stores sixteen triangles.
+    #[inline(always)]
+    pub fn scatter_all<S: Simd>(&self, particles: &mut [Vec4], [a, b, c]: [Points<S>; 3]) {
+        self.scatter(particles, 0, a);
+        self.scatter(particles, 1, b);
+        self.scatter(particles, 2, c);
+    }
+}
+
+/// Starts to load as much as `item`, from further on in its list. The CPU's own guesses stop at the
+/// end of each page of memory, which leaves a cloth that is larger than the caches waiting.
+#[inline(always)]
+pub(crate) fn read_ahead<T>(item: &T) {
+    const BYTES_AHEAD: usize = 6144;
+    let ahead = std::ptr::from_ref(item).wrapping_byte_add(BYTES_AHEAD);
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: it is only a hint, which is valid for any address and on every x86-64 CPU.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_byte_add(offset).cast()) };
+    }
+    let _ = ahead;
 }

@@ -5,9 +5,11 @@ use std::ops::Range;
 use crate::{batch::Batch, buckets::Buckets, parts::Parts, simd::*};
 
 const EMPTY: u32 = u32::MAX;
+/// A particle with more constraints than this is the hub of a fan.
+const MOST_SPOKES: u32 = 16;
 
 /// Batches, and the constraint that each lane holds. Spare lanes have one particle at every corner,
-/// which no other lane of the batch has.
+/// which no other lane of the batch or its pair has.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batches<const N: usize> {
     pub batches: Vec<Batch<N>>,
@@ -36,8 +38,8 @@ impl<const N: usize> Batches<N> {
         })
     }
 
-    /// Packs `constraints` roughly in their order, so that no particle appears twice in a batch.
-    /// Nor does it appear in the next batch, which the CPU can therefore start early.
+    /// Packs `constraints` roughly in their order, in pairs of batches in which no particle appears
+    /// twice. Nor does it appear in the next batch, as a rule, which the CPU can therefore start early.
     pub fn disjoint(constraints: &[[u32; N]], parts: &Parts) -> Self {
         Self::new(constraints, parts, pack_disjoint)
     }
@@ -62,23 +64,25 @@ impl<const N: usize> Batches<N> {
             let local =
                 |&member: &u32| constraints[member as usize].map(|corner| corner - first as u32);
             let own = Vec::from_iter(members.iter().map(local));
-            for lanes in pack(&own, blocks.len() * LANES) {
-                let corners = lanes.map(|lane| own.get(lane as usize).copied());
-                let mut spare = 0;
-                while corners.contains(&None)
-                    && corners
-                        .iter()
+            for pair in pack(&own, blocks.len() * LANES).chunks(2) {
+                let corners = |lane: &u32| own.get(*lane as usize);
+                let (all, mut spare) = (pair.as_flattened().iter().map(corners), 0);
+                if all.clone().any(|corners| corners.is_none()) {
+                    while all
+                        .clone()
                         .flatten()
                         .any(|corners| corners.contains(&spare))
-                {
-                    spare += 1;
+                    {
+                        spare += 1;
+                    }
                 }
-                packed.batches.push(Batch::new(
-                    corners.map(|corners| corners.unwrap_or([spare; N])),
-                ));
-                packed
-                    .sources
-                    .push(lanes.map(|lane| members.get(lane as usize).copied().unwrap_or(EMPTY)));
+                for lanes in pair {
+                    let corners = lanes.map(|lane| corners(&lane).copied().unwrap_or([spare; N]));
+                    packed.batches.push(Batch::new(corners));
+                    packed.sources.push(
+                        lanes.map(|lane| members.get(lane as usize).copied().unwrap_or(EMPTY)),
+                    );
+                }
             }
             packed.runs.push(Run {
                 batches: start..packed.batches.len(),
@@ -135,12 +139,14 @@ impl<const N: usize> Batches<N> {
 
 fn pack_disjoint<const N: usize>(constraints: &[[u32; N]], particles: usize) -> Vec<[u32; LANES]> {
     let mut sources: Vec<[u32; LANES]> = Vec::new();
-    // Bit sets over the 64 batches from `first`. A particle's set is kept with its own `first`.
+    // Bit sets over the 64 batches from `first`, which starts a pair. A particle's set is kept with
+    // its own `first`.
     let (mut first, mut full) = (0u32, 0u64);
     let mut uses = vec![(0u32, 0u64); particles];
     let rebased =
         |(base, bits): (u32, u64), first: u32| bits.checked_shr(first - base).unwrap_or(0);
-    for (index, corners) in constraints.iter().enumerate() {
+    for index in turns(constraints, particles) {
+        let corners = &constraints[index as usize];
         let slot = loop {
             let used = corners
                 .iter()
@@ -149,7 +155,7 @@ fn pack_disjoint<const N: usize>(constraints: &[[u32; N]], particles: usize) -> 
             if free != 0 {
                 break free.trailing_zeros();
             }
-            (first, full) = (first + 1, full >> 1);
+            (first, full) = (first + 2, full >> 2);
         };
         for &particle in corners {
             let used = &mut uses[particle as usize];
@@ -158,12 +164,37 @@ fn pack_disjoint<const N: usize>(constraints: &[[u32; N]], particles: usize) -> 
         let batch = (first + slot) as usize;
         sources.resize(sources.len().max(batch + 1), [EMPTY; LANES]);
         let lane = sources[batch].partition_point(|&source| source != EMPTY);
-        sources[batch][lane] = index as u32;
+        sources[batch][lane] = index;
         full |= u64::from(lane == LANES - 1) << slot;
-        while full & 1 == 1 {
-            (first, full) = (first + 1, full >> 1);
+        while full & 3 == 3 {
+            (first, full) = (first + 2, full >> 2);
         }
     }
-    sources.retain(|lanes| lanes[0] != EMPTY);
+    sources.resize(sources.len().next_multiple_of(2), [EMPTY; LANES]);
+    let is_used = |pair: &&[[u32; LANES]]| pair.iter().any(|lanes| lanes[0] != EMPTY);
     sources
+        .chunks(2)
+        .filter(is_used)
+        .flatten()
+        .copied()
+        .collect()
+}
+
+/// The order in which to pack constraints. Those of a fan are solved one at a time, and a sweep
+/// straight round its rim would overshoot by more at each. So they go in four scattered rounds.
+fn turns<const N: usize>(constraints: &[[u32; N]], particles: usize) -> Vec<u32> {
+    let mut spokes = vec![0; particles];
+    constraints
+        .as_flattened()
+        .iter()
+        .for_each(|&particle| spokes[particle as usize] += 1);
+    let mut turns = Vec::from_iter(0..constraints.len() as u32);
+    if spokes.iter().any(|&count| count > MOST_SPOKES) {
+        turns.sort_by_key(|&index| {
+            let is_hub = |&particle: &u32| spokes[particle as usize] > MOST_SPOKES;
+            let round = index.wrapping_mul(0x9e37_79b9) >> 30;
+            round * u32::from(constraints[index as usize].iter().any(is_hub))
+        });
+    }
+    turns
 }

@@ -92,12 +92,40 @@ impl StoredBoxes {
         self.max.set(lane, bounds.max);
     }
 
+    /// As many boxes as the CPU has lanes, from lane `first` on.
+    #[inline(always)]
+    pub fn register<S: Simd>(&self, simd: S, first: usize) -> BoxRegister<S> {
+        let mut sides = [[S::f32s::splat(simd, 0.0); 3]; 2];
+        for (side, stored) in sides.iter_mut().zip([&self.min, &self.max]) {
+            for (axis, lanes) in side.iter_mut().zip(&stored.0) {
+                *axis = S::f32s::from_slice(simd, &lanes.0[first..][..S::f32s::LEN]);
+            }
+        }
+        BoxRegister(sides)
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Boxes<S> {
         Boxes {
             min: self.min.load(simd),
             max: self.max.load(simd),
         }
+    }
+}
+
+/// The lowest and the highest corners of as many boxes as the CPU has lanes.
+pub(crate) struct BoxRegister<S: Simd>([[S::f32s; 3]; 2]);
+
+impl<S: Simd> BoxRegister<S> {
+    #[inline(always)]
+    pub fn overlap(&self, other: Bounds) -> S::mask32s {
+        let [min, max] = self.0;
+        min[0].simd_le(other.max.x)
+            & min[1].simd_le(other.max.y)
+            & min[2].simd_le(other.max.z)
+            & max[0].simd_ge(other.min.x)
+            & max[1].simd_ge(other.min.y)
+            & max[2].simd_ge(other.min.z)
     }
 }
 
@@ -146,16 +174,6 @@ impl<S: Simd> Boxes<S> {
             min: self.min.reduce_min(),
             max: self.max.reduce_max(),
         }
-    }
-
-    #[inline(always)]
-    pub fn overlap(self, other: Bounds) -> Mask<S> {
-        self.min.x.simd_le(other.max.x)
-            & self.min.y.simd_le(other.max.y)
-            & self.min.z.simd_le(other.max.z)
-            & self.max.x.simd_ge(other.min.x)
-            & self.max.y.simd_ge(other.min.y)
-            & self.max.z.simd_ge(other.min.z)
     }
 
     #[inline(always)]

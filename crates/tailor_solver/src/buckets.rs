@@ -30,11 +30,17 @@ impl Buckets {
         }
     }
 
-    /// All indices, with each bucket sorted by a second key.
-    pub fn into_sorted<K: Ord>(mut self, key: impl Fn(u32) -> K) -> Vec<u32> {
-        for ends in self.starts.windows(2) {
-            self.indices[ends[0] as usize..ends[1] as usize].sort_by_key(|&index| key(index));
+    /// The indices of rows of `keys`, sorted by one key after another and otherwise in order.
+    pub fn order<const N: usize>(keys: &[[u32; N]]) -> Vec<u32> {
+        let mut order = Vec::from_iter(0..keys.len() as u32);
+        for column in (0..N).rev() {
+            let keys = Vec::from_iter(order.iter().map(|&row| keys[row as usize][column]));
+            let mut places = Self::new(&keys).indices;
+            places
+                .iter_mut()
+                .for_each(|place| *place = order[*place as usize]);
+            order = places;
         }
-        self.indices
+        order
     }
 }

@@ -11,17 +11,20 @@ use crate::{
     collider::{BodyMotions, BroadPhase, NearbyColliders, Substep},
     constraints::{bending::Hold, stitch::Seams},
     contact::Contacts,
-    job::{Join, Task, Work, share_out},
+    job::{Task, Work, share_out},
     particles::Particles,
     simd::*,
     solver::Colliders,
     substeps::NOMINAL_STEP,
+    threads::Threads,
 };
 
 /// Longer frames are split into equal steps.
 const LONGEST_STEP: f32 = 1.0 / 50.0;
 /// The origin is moved to the cloth once that is this many metres away, or its own size.
 const ORIGIN_DRIFT: f32 = 1.0;
+/// The particles that it takes to keep one thread busy.
+const PARTICLES_FOR_A_THREAD: usize = 1500;
 
 /// One step of a frame.
 #[derive(Clone, Copy, Debug)]
@@ -122,8 +125,17 @@ impl Island {
     }
 
     pub fn contacts(&self) -> impl Iterator<Item = ClothContact> {
-        self.contacts
-            .current(&self.members, self.origin, &self.particles)
+        let (origin, points) = match &self.members[..] {
+            [Member { cloth, .. }] => (cloth.origin(), cloth.points()),
+            _ => (self.origin, each(&self.particles.position)),
+        };
+        // A cut renumbers the particles.
+        let is_current = |member: &Member| Arc::ptr_eq(&member.mesh, member.cloth.mesh());
+        let current = self.members.iter().all(is_current);
+        current
+            .then(|| self.contacts.current(&self.members, origin, points))
+            .into_iter()
+            .flatten()
     }
 
     /// Drops the stitches of cloths whose mesh has been cut or mended, and returns whether any was.
@@ -185,7 +197,12 @@ impl Island {
         self.members.iter().any(|member| !member.cloth.is_asleep())
     }
 
-    pub fn solve(&mut self, air: &Air, colliders: &Colliders, frame: f32, join: Join) {
+    pub fn useful_threads(&self) -> usize {
+        let particles = self.members.last().map_or(0, Member::end_particle);
+        (particles as usize / PARTICLES_FOR_A_THREAD).max(1)
+    }
+
+    pub fn solve(&mut self, air: &Air, colliders: &Colliders, frame: f32, threads: Threads) {
         let time_scale = self
             .members
             .iter()
@@ -212,7 +229,7 @@ impl Island {
             });
             let hold = Hold::new(longest * 1.001, step.rate);
             let h = step.substep();
-            self.in_parts(join, &|_, particles| {
+            self.in_parts(threads, &|_, particles| {
                 particles.look_ahead(hold.look_ahead())
             });
             for substep in 0..substeps {
@@ -220,10 +237,11 @@ impl Island {
                     |substep: u32| substep < substeps && substep.is_multiple_of(hold.substeps);
                 let fraction =
                     |substep: u32| (index * substeps + substep) as f32 / (steps * substeps) as f32;
-                self.move_cloths(h, bends(substep).then_some(hold), join);
-                self.restrain(h, colliders, [fraction(substep), fraction(substep + 1)]);
+                let span = [fraction(substep), fraction(substep + 1)];
+                self.move_cloths((h, span), bends(substep).then_some(hold), threads);
+                self.restrain(h, colliders, span, threads);
                 let bends_next = bends(substep + 1);
-                self.in_parts(join, &|_, particles| {
+                self.in_parts(threads, &|_, particles| {
                     particles.update_velocities(h);
                     if bends_next {
                         particles.look_ahead(hold.look_ahead());
@@ -231,7 +249,7 @@ impl Island {
                 });
             }
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
-                member.cloth.end_step(&step, plan, &self.particles);
+                member.cloth.end_step(&step, plan, &mut self.particles);
                 member.cloth.watch_for_rest(air, duration);
             }
         }
@@ -265,6 +283,10 @@ impl Island {
     }
 
     fn begin(&mut self, step: &Step, air: &Air) {
+        self.contacts
+            .begin_step(step, &mut self.members, &self.seams);
+        self.particles
+            .want_free_flight(self.contacts.are_possible());
         self.plans.clear();
         self.tasks.clear();
         for member in &mut self.members {
@@ -276,23 +298,21 @@ impl Island {
                     .begin_step(step, air, &mut self.particles, blocks),
             );
         }
-        self.contacts
-            .begin_step(step, &mut self.members, &self.seams);
     }
 
-    fn in_parts(&mut self, join: Join, work: &Work) {
+    fn in_parts(&mut self, threads: Threads, work: &Work) {
         let particles = self.particles.slice(0..self.particles.position.len());
         share_out(
             &self.tasks,
             (&self.members, &self.plans),
             particles,
-            join,
+            threads,
             work,
         );
     }
 
     /// Begins a substep with what each cloth does by itself. It bends anew if there is a `hold`.
-    fn move_cloths(&mut self, h: f32, hold: Option<Hold>, join: Join) {
+    fn move_cloths(&mut self, (h, span): (f32, [f32; 2]), hold: Option<Hold>, threads: Threads) {
         self.particles.begin_substep();
         if let Some(hold) = hold {
             for member in &self.members {
@@ -314,7 +334,7 @@ impl Island {
                 accelerations,
             );
         }
-        self.in_parts(join, &|(cloth, plan, part), particles| {
+        self.in_parts(threads, &|(cloth, plan, part), particles| {
             if let Some(hold) = hold {
                 cloth.bend(part, hold, particles);
             }
@@ -324,18 +344,16 @@ impl Island {
         for (member, plan) in self.members.iter_mut().zip(&self.plans) {
             member.cloth.join_parts(plan, &mut self.particles);
         }
-        self.in_parts(join, &|(cloth, plan, part), particles| {
+        self.in_parts(threads, &|(cloth, plan, part), particles| {
             particles.remember_tension(h);
-            cloth.solve_tethers(plan, part, particles.position);
+            cloth.hold(plan, part, (h, span), particles);
         });
     }
 
     /// Later constraints win over earlier ones. `span` is the substep as fractions of the frame.
-    fn restrain(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
+    fn restrain(&mut self, h: f32, colliders: &Colliders, span: [f32; 2], threads: Threads) {
         let particles = &mut self.particles;
-        for (member, plan) in self.members.iter().zip(&self.plans) {
-            member.cloth.solve_leashes(plan, h, span, particles);
-        }
+
         if span[1] == 1.0 {
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
                 member.cloth.measure_pin_force(plan, h, particles);
@@ -344,17 +362,21 @@ impl Island {
         // Stitches close only once in a substep.
         let mut sewing = h;
         loop {
-            self.contacts.solve(h, &self.members, &mut self.particles);
+            self.contacts
+                .solve(h, &self.members, &mut self.particles, threads);
             let positions = each_mut(&mut self.particles.position);
             self.seams.solve(std::mem::take(&mut sewing), positions);
-            self.collide(h, colliders, span);
-            if !self.contacts.needs_another_round(h, &self.particles) {
+            self.collide(h, colliders, span, threads);
+            if !self
+                .contacts
+                .needs_another_round(h, &self.particles, threads)
+            {
                 break;
             }
         }
     }
 
-    fn collide(&mut self, h: f32, colliders: &Colliders, span: [f32; 2]) {
+    fn collide(&mut self, h: f32, colliders: &Colliders, span: [f32; 2], threads: Threads) {
         let particles = &mut self.particles;
         for member in &mut self.members {
             let (previous, positions) = (
@@ -369,8 +391,8 @@ impl Island {
                     span,
                     origin: self.origin,
                 },
-                previous,
-                positions,
+                [previous, positions],
+                threads,
             );
         }
     }

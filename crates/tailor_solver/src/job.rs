@@ -1,7 +1,5 @@
 //! The work that a caller can share among its threads.
 
-use std::ops::Range;
-
 use crate::{
     Cloth,
     air::Air,
@@ -9,10 +7,11 @@ use crate::{
     island::{Island, Member},
     particles::Slice,
     solver::Colliders,
+    threads::Threads,
 };
 
 /// Fewer blocks than this take about as long as handing them to another thread.
-const FEWEST_SHARED: usize = 384;
+const FEWEST_BLOCKS: usize = 96;
 
 /// Runs two closures, on any threads, and returns when both have run. With Rayon, that is
 /// `&|a, b| { rayon::join(a, b); }`.
@@ -31,18 +30,23 @@ pub struct IslandJob<'a> {
 impl IslandJob<'_> {
     /// Moves the island's cloths through the frame.
     pub fn solve(self) {
-        self.solve_with(&|first, second| {
-            first();
-            second();
-        });
+        self.run(Threads(None));
     }
 
-    /// The same to the bit, but an island of over 6,000 particles shares its bending, stretch and
-    /// tethers out through `join`. That happens three times in a substep, so it pays only in a pool
-    /// that hands work over in microseconds. Contacts stay on this thread.
+    /// The same to the bit, but shares the work out through `join`. That happens some ten times in
+    /// a substep, so it pays only in a pool that hands work over in microseconds.
     pub fn solve_with(self, join: Join) {
+        self.run(Threads(Some(join)));
+    }
+
+    /// The most threads that [`solve_with`](Self::solve_with) can keep busy, which is at least one.
+    pub fn useful_threads(&self) -> usize {
+        self.island.useful_threads()
+    }
+
+    fn run(self, threads: Threads) {
         self.island
-            .solve(self.air, self.colliders, self.duration, join);
+            .solve(self.air, self.colliders, self.duration, threads);
     }
 }
 
@@ -51,17 +55,16 @@ impl IslandJob<'_> {
 pub(crate) struct Task {
     member: usize,
     part: usize,
-    /// Its place among the island's particles.
-    blocks: Range<usize>,
+    blocks: usize,
 }
 
 impl Task {
     pub fn all(index: usize, member: &Member) -> impl Iterator<Item = Self> {
-        let (parts, first) = (&member.cloth.mesh().parts, member.blocks().start);
+        let parts = &member.cloth.mesh().parts;
         (0..parts.whole()).map(move |part| Self {
             member: index,
             part,
-            blocks: first + parts.blocks(part).start..first + parts.blocks(part).end,
+            blocks: parts.blocks(part).len(),
         })
     }
 }
@@ -72,34 +75,31 @@ pub(crate) type Work<'a> = dyn Fn((&Cloth, &Plan, usize), &mut Slice) + Sync + '
 /// Does `work` for each of `tasks`, whose `particles` lie end to end.
 pub(crate) fn share_out(
     tasks: &[Task],
-    cloths: (&[Member], &[Plan]),
+    (members, plans): (&[Member], &[Plan]),
     mut particles: Slice,
-    join: Join,
+    threads: Threads,
     work: &Work,
 ) {
-    let blocks = particles.position.len();
-    if tasks.len() < 2 || blocks < FEWEST_SHARED {
-        for task in tasks {
-            let part = (
-                &cloths.0[task.member].cloth,
-                &cloths.1[task.member],
-                task.part,
+    let fewest = (FEWEST_BLOCKS * tasks.len()).div_ceil(particles.position.len().max(1));
+    let shares = tasks
+        .chunks(threads.share(tasks.len(), fewest.max(1)))
+        .map(|tasks| {
+            (
+                tasks,
+                particles.split_off(tasks.iter().map(|task| task.blocks).sum()),
+            )
+        });
+    threads.for_each(shares, &|(tasks, mut particles)| {
+        for &Task {
+            member,
+            part,
+            blocks,
+        } in tasks
+        {
+            work(
+                (&members[member].cloth, &plans[member], part),
+                &mut particles.split_off(blocks),
             );
-            work(part, &mut particles.split_off(task.blocks.len()));
-        }
-        return;
-    }
-    let start = tasks[0].blocks.start;
-    let is_early = |task: &Task| task.blocks.start + task.blocks.end < 2 * start + blocks;
-    let (early, late) = tasks.split_at(tasks.partition_point(is_early).clamp(1, tasks.len() - 1));
-    let front = particles.split_off(late[0].blocks.start - start);
-    let [mut first, mut second] = [(early, front), (late, particles)].map(|half| {
-        let mut half = Some(half);
-        move || {
-            if let Some((tasks, particles)) = half.take() {
-                share_out(tasks, cloths, particles, join, work);
-            }
         }
     });
-    join(&mut first, &mut second);
 }

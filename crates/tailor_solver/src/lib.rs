@@ -54,6 +54,8 @@ mod simd;
 mod skin;
 mod solver;
 mod substeps;
+mod threads;
+mod transpose;
 
 pub use air::WindZone;
 pub use bounds::Bounds;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::f32x4;
 
-use crate::simd::*;
+use crate::{simd::*, threads::front};
 
 /// Share of the last substep's stretch correction that the next one starts with. It multiplies
 /// stiffness by 1 / (1 − share). At one half, its lag cancels the integrator's damping, and above
@@ -27,6 +27,8 @@ pub(crate) struct Particles {
     pub external: Vec<Block>,
     /// `external` plus bending, held for a few substeps.
     pub acceleration: Vec<Block>,
+    /// Where the particles would end the substep with no constraints. Empty unless it is wanted.
+    pub free: Vec<Block>,
 }
 
 fn rows(blocks: &[Block]) -> std::slice::Iter<'_, Lanes> {
@@ -54,30 +56,50 @@ fn extrapolate(starts: &[Block], velocities: &[Block], time: f32, ends: &mut [Bl
 
 impl Particles {
     pub fn resize(&mut self, blocks: usize) {
-        let Self {
-            position,
-            previous,
-            velocity,
-            tension,
-            external,
-            acceleration,
-        } = self;
+        self.kept().into_iter().for_each(Vec::clear);
         for buffer in [
-            position,
-            previous,
-            velocity,
-            tension,
-            external,
-            acceleration,
+            &mut self.previous,
+            &mut self.external,
+            &mut self.acceleration,
         ] {
             buffer.resize(blocks, Block::default());
         }
     }
 
-    /// Where the particles would end this substep with no constraints.
-    pub fn free_flight(&self, h: f32, ends: &mut Vec<Block>) {
-        ends.resize(self.previous.len(), Block::default());
-        extrapolate(&self.previous, &self.velocity, h, ends);
+    /// What cloths keep between steps.
+    fn kept(&mut self) -> [&mut Vec<Block>; 3] {
+        [&mut self.position, &mut self.velocity, &mut self.tension]
+    }
+
+    /// Takes a cloth's positions, velocities and tensions for a step. A cloth that is alone in its
+    /// island lends the buffers themselves, and has none until [`give_back`](Self::give_back).
+    pub fn take(&mut self, own: [&mut Vec<Block>; 3], blocks: Range<usize>) {
+        let count = self.external.len();
+        for (all, own) in self.kept().into_iter().zip(own) {
+            if blocks.len() == count {
+                std::mem::swap(all, own);
+            } else {
+                all.resize(count, Block::default());
+                all[blocks.clone()].copy_from_slice(own);
+            }
+        }
+    }
+
+    pub fn give_back(&mut self, own: [&mut Vec<Block>; 3], blocks: Range<usize>) {
+        for (all, own) in self.kept().into_iter().zip(own) {
+            if blocks.len() == all.len() {
+                std::mem::swap(all, own);
+            } else {
+                own.copy_from_slice(&all[blocks.clone()]);
+            }
+        }
+    }
+
+    pub fn want_free_flight(&mut self, is_wanted: bool) {
+        self.free.resize(
+            usize::from(is_wanted) * self.external.len(),
+            Block::default(),
+        );
     }
 
     pub fn begin_substep(&mut self) {
@@ -91,7 +113,8 @@ impl Particles {
             velocity: &mut self.velocity[blocks.clone()],
             tension: &mut self.tension[blocks.clone()],
             external: &mut self.external[blocks.clone()],
-            acceleration: &mut self.acceleration[blocks],
+            acceleration: &mut self.acceleration[blocks.clone()],
+            free: self.free.get_mut(blocks).unwrap_or_default(),
         }
     }
 }
@@ -99,19 +122,18 @@ impl Particles {
 /// A run of [`Particles`].
 pub(crate) struct Slice<'a> {
     pub position: &'a mut [Block],
-    previous: &'a mut [Block],
+    pub previous: &'a mut [Block],
     velocity: &'a mut [Block],
     tension: &'a mut [Block],
     external: &'a mut [Block],
     pub acceleration: &'a mut [Block],
+    free: &'a mut [Block],
 }
 
 impl<'a> Slice<'a> {
     /// Gives up its first `blocks`.
     pub fn split_off(&mut self, blocks: usize) -> Self {
-        let front = |all: &mut &'a mut [Block]| {
-            all.split_off_mut(..blocks).expect("parts fit their island")
-        };
+        let front = |all: &mut &'a mut [Block]| front(all, blocks);
         Self {
             position: front(&mut self.position),
             previous: front(&mut self.previous),
@@ -119,6 +141,7 @@ impl<'a> Slice<'a> {
             tension: front(&mut self.tension),
             external: front(&mut self.external),
             acceleration: front(&mut self.acceleration),
+            free: self.free.split_off_mut(..blocks).unwrap_or_default(),
         }
     }
 
@@ -145,6 +168,7 @@ impl<'a> Slice<'a> {
 
     /// Notes what has been corrected so far, for the next substep to start from.
     pub fn remember_tension(&mut self, h: f32) {
+        extrapolate(self.previous, self.velocity, h, self.free);
         kernel!(simd => {
             let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / (h * h)));
             let inputs = rows(self.position).zip(rows(self.previous)).zip(rows(self.velocity));

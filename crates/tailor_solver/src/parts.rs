@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::simd::LANES;
 
-const MOST_BLOCKS: usize = 384;
+const MOST_BLOCKS: usize = 256;
 
 /// Runs of blocks that are compact in space. A constraint belongs to the part that has all of its
 /// particles, or else to the [`whole`](Self::whole), which is numbered after the parts.

@@ -25,6 +25,12 @@ macro_rules! kernel {
 }
 pub(crate) use kernel;
 
+/// Whether the CPU holds all lanes in one register.
+#[inline(always)]
+pub(crate) fn is_one_register<S: Simd>(_: S) -> bool {
+    S::f32s::LEN >= LANES
+}
+
 /// One stored value for each lane.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -50,12 +56,22 @@ pub(crate) struct Block([Lanes; 4]);
 impl Block {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Points<S> {
+        if !is_one_register(simd) {
+            return Points::from_each(simd, bytemuck::cast_ref::<_, [[f32; 4]; LANES]>(self));
+        }
         let [a, b, c, d] = &self.0;
         Points::from_rows([a.load(simd), b.load(simd), c.load(simd), d.load(simd)])
     }
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, points: Points<S>) {
+        if !is_one_register(points.w.simd) {
+            let stored = bytemuck::cast_mut::<_, [[f32; 4]; LANES]>(self);
+            for (stored, particle) in stored.iter_mut().zip(points.into_each()) {
+                particle.store_array(stored);
+            }
+            return;
+        }
         let [x, y, z, w] = points.into_rows();
         self.store_columns(Points {
             xyz: Vectors { x, y, z },
@@ -136,30 +152,6 @@ impl Iterator for Bits {
 pub(crate) struct Points<S: Simd> {
     pub xyz: Vectors<S>,
     pub w: Floats<S>,
-}
-
-impl<S: Simd> Points<S> {
-    /// Transposes four rows of four particles each.
-    #[inline(always)]
-    pub fn from_rows([a, b, c, d]: [Floats<S>; 4]) -> Self {
-        let (xz_low, yw_low) = a.deinterleave(b);
-        let (xz_high, yw_high) = c.deinterleave(d);
-        let (x, z) = xz_low.deinterleave(xz_high);
-        let (y, w) = yw_low.deinterleave(yw_high);
-        Self {
-            xyz: Vectors { x, y, z },
-            w,
-        }
-    }
-
-    #[inline(always)]
-    pub fn into_rows(self) -> [Floats<S>; 4] {
-        let (xz_low, xz_high) = self.xyz.x.interleave(self.xyz.z);
-        let (yw_low, yw_high) = self.xyz.y.interleave(self.w);
-        let (a, b) = xz_low.interleave(yw_low);
-        let (c, d) = xz_high.interleave(yw_high);
-        [a, b, c, d]
-    }
 }
 
 /// Sixteen 3D vectors.

@@ -265,6 +265,16 @@ impl Solver {
         self.islands.regroup(&self.air.environment, self.duration);
     }
 
+    /// The most threads that the predicted frame can keep busy.
+    pub fn useful_threads(&self) -> usize {
+        let awake = self
+            .islands
+            .islands
+            .iter()
+            .filter(|island| island.is_awake());
+        awake.map(Island::useful_threads).sum()
+    }
+
     /// The second half of [`step`](Self::step). `run` must solve every job, on any threads it likes.
     pub fn solve_with(
         &mut self,

@@ -37,6 +37,8 @@ const SPEED_LIMIT: f32 = 1000.0;
 struct Pin {
     particle: u32,
     target: DVec3,
+    /// In the present step, or else the last.
+    velocity: Vec3,
 }
 
 /// A piece of cloth. Add it to a [`Solver`](crate::Solver) to make it move.
@@ -142,7 +144,7 @@ impl Cloth {
         self.leashes.forget_targets();
         let center = self.mesh.bounds.center();
         self.origin = self.pose.transform(center);
-        for buffer in [&mut self.position, &mut self.velocity, &mut self.tension] {
+        for buffer in self.buffers() {
             buffer.fill(Block::default());
         }
         for (position, &rest) in each_mut(&mut self.position).iter_mut().zip(&self.mesh.rest) {
@@ -219,6 +221,7 @@ impl Cloth {
                 .map(|particle| Pin {
                     particle,
                     target: target(particle),
+                    velocity: Vec3::ZERO,
                 })
                 .collect();
             self.tethers_are_stale = true;

@@ -13,7 +13,7 @@ impl Cloth {
 
     /// The velocity of one of its pins, if it has any.
     pub(crate) fn pin_velocity(&self) -> Option<Vec3> {
-        Some(each(&self.velocity)[self.pins.first()?.particle as usize].truncate())
+        Some(self.pins.first()?.velocity)
     }
 
     /// To be called in a substep of length `h`, once only the cloth's own constraints have acted.

@@ -130,10 +130,10 @@ impl Cloth {
             self.stretch
                 .set_lengths(&self.mesh, |edge| self.lengths.current(edge));
         }
-        for pin in &self.pins {
+        for pin in &mut self.pins {
             let position = each(&self.position)[pin.particle as usize].truncate();
-            let velocity = ((pin.target - self.origin).as_vec3() - position) / step.frame_left;
-            each_mut(&mut self.velocity)[pin.particle as usize] = velocity.extend(0.0);
+            pin.velocity = ((pin.target - self.origin).as_vec3() - position) / step.frame_left;
+            each_mut(&mut self.velocity)[pin.particle as usize] = pin.velocity.extend(0.0);
         }
         let exposure = Exposure {
             mesh: &self.mesh,
@@ -151,16 +151,13 @@ impl Cloth {
             &mut particles.previous[blocks.clone()],
             &mut particles.external[blocks.clone()],
         );
-        particles.position[blocks.clone()].copy_from_slice(&self.position);
-        particles.velocity[blocks.clone()].copy_from_slice(&self.velocity);
-        particles.tension[blocks.clone()].copy_from_slice(&self.tension);
 
         let at_end = |pin: u32| {
             each(&self.position)[pin as usize] + each(&self.velocity)[pin as usize] * step.duration
         };
         let gravity = air.environment.gravity.length();
-        Plan {
-            blocks,
+        let plan = Plan {
+            blocks: blocks.clone(),
             softness: Softness::new(
                 &self.fabric,
                 self.mesh.spacing(),
@@ -172,7 +169,13 @@ impl Cloth {
                 .slack(&self.mesh, &self.fabric, gravity, |[a, b]| {
                     at_end(a).distance(at_end(b))
                 }),
-        }
+        };
+        particles.take(self.buffers(), blocks);
+        plan
+    }
+
+    pub(super) fn buffers(&mut self) -> [&mut Vec<Block>; 3] {
+        [&mut self.position, &mut self.velocity, &mut self.tension]
     }
 
     /// `particles` are those of the part, and stand where the forces are to be taken.
@@ -207,35 +210,23 @@ impl Cloth {
         self.tethers.follow_pins(each(positions));
     }
 
-    pub(crate) fn solve_tethers(&self, plan: &Plan, part: usize, positions: &mut [Block]) {
-        self.tethers
-            .solve(plan.slack, self.mesh.parts.blocks(part).start, positions);
-    }
-
-    /// `span` is the substep as fractions of the frame.
-    pub(crate) fn solve_leashes(
+    /// Tethers and then leashes, in a substep that is this `span` of the frame.
+    pub(crate) fn hold(
         &self,
         plan: &Plan,
-        h: f32,
-        span: [f32; 2],
-        particles: &mut Particles,
+        part: usize,
+        (h, span): (f32, [f32; 2]),
+        particles: &mut Slice,
     ) {
-        self.leashes.solve(
-            h,
-            span,
-            &particles.previous[plan.blocks.clone()],
-            &mut particles.position[plan.blocks.clone()],
-        );
+        let first = self.mesh.parts.blocks(part).start;
+        self.tethers.solve(plan.slack, first, particles.position);
+        self.leashes
+            .solve(h, span, first, particles.previous, particles.position);
     }
 
     /// Takes the particles back from the island.
-    pub(crate) fn end_step(&mut self, step: &Step, plan: &Plan, particles: &Particles) {
-        self.position
-            .copy_from_slice(&particles.position[plan.blocks.clone()]);
-        self.velocity
-            .copy_from_slice(&particles.velocity[plan.blocks.clone()]);
-        self.tension
-            .copy_from_slice(&particles.tension[plan.blocks.clone()]);
+    pub(crate) fn end_step(&mut self, step: &Step, plan: &Plan, particles: &mut Particles) {
+        particles.give_back(self.buffers(), plan.blocks.clone());
         if step.is_last {
             self.leashes.arrive();
             for pin in &self.pins {

@@ -1,9 +1,14 @@
 //! Balls round a cloth's blocks of particles, to pass over those that a collider cannot touch.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use glam::Vec3;
 
 use super::{Shape, sweep::Encounter};
-use crate::{boxes::Columns, simd::*};
+use crate::{boxes::Columns, simd::*, threads::Threads};
+
+/// The groups of sixteen blocks that are worth handing to another thread.
+const FEWEST_GROUPS: usize = 12;
 
 /// For each block, a ball that holds its particles all through one substep.
 #[derive(Debug, Default)]
@@ -17,26 +22,37 @@ pub(super) struct Balls {
 
 impl Balls {
     /// Fits them to the first `count` particles.
-    pub fn fit(&mut self, [previous, positions]: [&[Block]; 2], count: usize, drift: Vec3) {
+    pub fn fit(
+        &mut self,
+        [previous, positions]: [&[Block]; 2],
+        count: usize,
+        drift: Vec3,
+        threads: Threads,
+    ) {
         self.drift = drift;
         let spare = (Columns::default(), Lanes([f32::MIN; LANES]));
         self.groups.resize(previous.len().div_ceil(LANES), spare);
-        self.travel = kernel!(simd => {
-            let mut travel = Floats::splat(simd, 0.0);
-            for (index, (previous, position)) in previous.iter().zip(positions).enumerate() {
+        let share = threads.share(self.groups.len(), FEWEST_GROUPS);
+        let furthest = AtomicU32::new(0);
+        threads.for_each(self.groups.chunks_mut(share).enumerate(), &|(number, groups)| kernel!(simd => {
+            let (mut travel, first) = (Floats::splat(simd, 0.0), number * share * LANES);
+            let paths = previous[first..].iter().zip(&positions[first..]).take(share * LANES);
+            for (index, (previous, position)) in paths.enumerate() {
                 let points = each(std::slice::from_ref(previous));
                 let center: Vec3 = ((points[0] + points[5] + points[10] + points[15]) / 4.0).truncate();
                 let (start, end) = (previous.load(simd).xyz, position.load(simd).xyz);
                 let middle = Vectors::splat(simd, center);
                 let reach = (start - middle).length_squared().max((end - middle).length_squared());
-                let real = Mask::from_bitmask(simd, (1 << (count - index * LANES).min(LANES)) - 1);
+                let real = Mask::from_bitmask(simd, (1 << (count - (first + index) * LANES).min(LANES)) - 1);
                 travel = real.select(travel.max((end - start - Vectors::splat(simd, drift)).length_squared()), travel);
-                let (centers, radii) = &mut self.groups[index / LANES];
+                let (centers, radii) = &mut groups[index / LANES];
                 centers.set(index % LANES, center);
                 radii.0[index % LANES] = reach.reduce_max().sqrt();
             }
-            travel.reduce_max().sqrt()
-        });
+            // Floats that are not negative are in the order of their bits.
+            furthest.fetch_max(travel.reduce_max().to_bits(), Relaxed);
+        }));
+        self.travel = f32::from_bits(furthest.into_inner()).sqrt();
     }
 
     /// Lists the blocks that may touch the solid `hull`, whose own frame is at `offset` in the

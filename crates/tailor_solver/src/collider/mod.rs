@@ -16,6 +16,7 @@ mod mesh;
 mod nearby;
 mod plane;
 mod response;
+mod runs;
 mod shape;
 mod snags;
 mod sweep;

@@ -10,10 +10,15 @@ use super::{
     demand::Demand,
     faces::{FaceContacts, FaceSize},
     mesh::{ParticlePlanes, Scratch},
+    runs::Paths,
     snags::Snags,
     sweep::{Encounter, Sweep},
 };
-use crate::{Cloth, ClothMesh, ColliderId, Environment, simd::Block, solver::Colliders};
+use crate::{
+    Cloth, ClothMesh, ColliderId, Environment,
+    solver::Colliders,
+    threads::{Benches, Threads},
+};
 
 /// Cloth may slide by this share of its spacing before planes are taken anew, or by its margin.
 const SKIN: f32 = 0.125;
@@ -51,7 +56,7 @@ pub(crate) struct NearbyColliders {
     demand: Demand,
     ids: Vec<ColliderId>,
     blocks: Vec<u32>,
-    scratch: Scratch,
+    scratches: Benches<Scratch>,
 }
 
 impl NearbyColliders {
@@ -83,7 +88,7 @@ impl NearbyColliders {
                 self.pairs.insert(index, pair);
             }
             self.pairs[index].begin_frame(&colliders[id], cloth);
-            self.pairs[index].let_go(&colliders[id], cloth, duration, &mut self.scratch);
+            self.pairs[index].let_go(&colliders[id], cloth, duration, self.scratches.first());
         }
         let nearby = self.ids.iter().map(|&id| &colliders[id]);
         self.demand.update(cloth, nearby, duration);
@@ -144,8 +149,8 @@ impl NearbyColliders {
         cloth: &Cloth,
         (colliders, bodies): (&Colliders, &mut BodyMotions),
         substep: Substep,
-        previous: &mut [Block],
-        positions: &mut [Block],
+        [previous, positions]: Paths,
+        threads: Threads,
     ) {
         // A cloth that blows up in mid-frame may be reset to another mesh.
         if self.pairs.is_empty() || !self.is_for(cloth) {
@@ -159,8 +164,12 @@ impl NearbyColliders {
                 (collider.end.translation - collider.start.translation).as_vec3()
             });
         let drift = drift * (substep.span[1] - substep.span[0]);
-        self.balls
-            .fit([previous, positions], cloth.mesh().particle_count(), drift);
+        self.balls.fit(
+            [previous, positions],
+            cloth.mesh().particle_count(),
+            drift,
+            threads,
+        );
         let skin = cloth.margin().max(SKIN * cloth.mesh().spacing());
         for pair in &mut self.pairs {
             let Some(collider) = colliders.get(pair.id) else {
@@ -176,7 +185,7 @@ impl NearbyColliders {
                 skin,
                 friction: collider.friction.unwrap_or(cloth.fabric().friction),
             };
-            let (blocks, scratch) = (&mut self.blocks, &mut self.scratch);
+            let (blocks, scratches) = (&mut self.blocks, &mut self.scratches);
             let travel;
             if let Some(surface) = collider.surface() {
                 let bounds = surface.bounds();
@@ -184,22 +193,30 @@ impl NearbyColliders {
                     half_size: bounds.size() / 2.0,
                 };
                 travel = self.balls.near(&hull, bounds.center(), encounter, blocks);
-                pair.planes
-                    .solve(&surface, encounter, scratch, blocks, previous, positions);
+                pair.planes.solve(
+                    &surface,
+                    encounter,
+                    scratches,
+                    blocks,
+                    [previous, positions],
+                    threads,
+                );
             } else {
                 travel = self
                     .balls
                     .near(&collider.shape, Vec3::ZERO, encounter, blocks);
-                collider.shape.solve(encounter, blocks, previous, positions);
+                collider
+                    .shape
+                    .solve(encounter, blocks, [previous, positions], threads);
             }
             pair.faces.travel(travel);
             pair.faces.solve(
                 collider,
                 (cloth.mesh().patches(), self.face_size, &pair.snags),
                 encounter,
-                scratch,
-                previous,
-                positions,
+                scratches,
+                [previous, positions],
+                threads,
             );
             bodies.react(pair.id, collider, cloth, substep, previous, positions);
         }

@@ -1,10 +1,16 @@
 //! Keeps particles out of colliders, with friction.
 
-use super::{Shape, sweep::Encounter};
-use crate::simd::*;
+use super::{
+    Shape,
+    runs::{Paths, Run},
+    sweep::Encounter,
+};
+use crate::{simd::*, threads::Threads};
 
 /// How fast cloth that is already inside something is moved out, in m/s.
 pub(crate) const RECOVERY_SPEED: f32 = 1.0;
+/// The blocks that are worth handing to another thread.
+const FEWEST_BLOCKS: usize = 192;
 
 impl Shape {
     /// Keeps the listed `blocks` out of a primitive. It is convex, so it lies wholly behind the
@@ -13,12 +19,13 @@ impl Shape {
         &self,
         encounter: &Encounter,
         blocks: &[u32],
-        previous: &mut [Block],
-        positions: &mut [Block],
+        paths: Paths,
+        threads: Threads,
     ) {
         let sweep = &encounter.sweep;
-        kernel!(simd => for &block in blocks {
-            let (previous, position) = (&mut previous[block as usize], &mut positions[block as usize]);
+        let runs = Run::split(blocks, paths, (threads, FEWEST_BLOCKS));
+        threads.for_each(runs, &|run| kernel!(simd => for block in run.listed() {
+            let (previous, position) = (&mut run.previous[block], &mut run.positions[block]);
             let (mut start, mut end) = (previous.load(simd), position.load(simd));
             let local = sweep.local(start.xyz);
             let (distance, normal) = self.distance(simd, local);
@@ -29,7 +36,7 @@ impl Shape {
                 previous.store(start);
                 position.store(end);
             }
-        });
+        }));
     }
 }
 

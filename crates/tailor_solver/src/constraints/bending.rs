@@ -11,7 +11,8 @@ use super::{
     hinge::{Hinge, Star},
 };
 use crate::{
-    BendingModel, ClothMesh, batches::Batches, parts::Parts, simd::*, substeps::NOMINAL_STEP,
+    BendingModel, ClothMesh, batch::read_ahead, batches::Batches, parts::Parts, simd::*,
+    substeps::NOMINAL_STEP,
 };
 
 /// How far past the middle of its interval the force is taken, as a share of it. This damps.
@@ -165,11 +166,13 @@ impl Hinges {
                 let mut staged = [[zero; 6]; STAGED];
                 for (batches, values) in batches.chunks(STAGED).zip(values.chunks(STAGED)) {
                     for (points, batch) in staged.iter_mut().zip(batches) {
+                        read_ahead(batch);
                         for (corner, point) in points.iter_mut().enumerate() {
                             *point = batch.gather(simd, positions, corner);
                         }
                     }
                     for (points, values) in staged.iter_mut().zip(values) {
+                        read_ahead(values);
                         fold(points, values, [warp_rigidity, weft_rigidity], per_limit);
                     }
                     for (pushes, batch) in staged.iter().zip(batches) {

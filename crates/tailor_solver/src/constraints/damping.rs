@@ -22,9 +22,7 @@ pub(crate) fn damp(mesh: &ClothMesh, damping: f32, duration: f32, velocities: &m
             blend(&mut a, &mut b, share);
             blend(&mut b, &mut c, share);
             blend(&mut c, &mut a, share);
-            batch.scatter(velocities, 0, a);
-            batch.scatter(velocities, 1, b);
-            batch.scatter(velocities, 2, c);
+            batch.scatter_all(velocities, [a, b, c]);
         }
     });
 }

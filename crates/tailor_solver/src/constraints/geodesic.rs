@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use glam::Vec2;
+
 use crate::{ClothMesh, buckets::Buckets};
 
 pub(super) const NEAREST: usize = 2;
@@ -110,16 +112,14 @@ impl Search {
 /// Lays a source and a target on either side of an edge, each at the given distances from its two
 /// ends. Returns their distance if the line between them crosses the edge.
 fn unfold(edge: f32, source: [f32; 2], target: [f32; 2]) -> Option<f32> {
-    let edge = f64::from(edge);
-    let place = |distances: [f32; 2]| {
-        let [first, second] = distances.map(f64::from);
-        let along = (edge * edge + (first - second) * (first + second)) / (2.0 * edge);
-        (along, (first * first - along * along).sqrt())
+    let per_edge = 0.5 / edge;
+    let place = |[first, second]: [f32; 2]| {
+        let along = (edge * edge + (first - second) * (first + second)) * per_edge;
+        Vec2::new(along, ((first - along) * (first + along)).sqrt())
     };
-    let ((source_x, source_y), (target_x, target_y)) = (place(source), place(target));
-    let (run, rise) = (target_x - source_x, target_y + source_y);
+    let (source, target) = (place(source), place(target));
+    let line = Vec2::new(target.x - source.x, target.y + source.y);
     // Distances that form no triangle give NaN, which fails this test.
-    (0.0..=edge)
-        .contains(&(source_x + run * source_y / rise))
-        .then(|| (run * run + rise * rise).sqrt() as f32)
+    let crossing = source.x * target.y + target.x * source.y;
+    (crossing > 0.0 && crossing < edge * line.y).then(|| line.length())
 }

@@ -1,6 +1,8 @@
 //! The rest data of bending.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
+
+use crate::simd::TINY;
 
 /// A narrow strip of even triangles curls across as it bends, which leaves it 8/9 of the hinges'
 /// rigidity. Fabrics are measured on such strips.
@@ -34,6 +36,7 @@ pub(crate) struct Hinge {
 
 impl Hinge {
     /// A hinge that rests flat.
+    #[inline(always)]
     pub fn new(corners: [u32; 4], [left, right]: [Flap; 2]) -> Self {
         let stiffness = STRIP_FACTOR * (left.length + right.length)
             / (left.height / left.rigidity + right.height / right.rigidity);
@@ -56,16 +59,19 @@ impl Hinge {
     }
 
     /// The hinge at rest in the shape `positions`.
+    #[inline(always)]
     pub fn as_in(self, positions: &[Vec3]) -> Self {
-        let [start, end, left, right] = self.corners.map(|corner| positions[corner as usize]);
-        let edge = end - start;
-        let left_normal = edge.cross(left - start).normalize_or_zero();
-        let right_normal = (right - start).cross(edge).normalize_or_zero();
+        let place = |corner: usize| Vec3A::from(positions[self.corners[corner] as usize]);
+        let (edge, left, right) = (
+            place(1) - place(0),
+            place(2) - place(0),
+            place(3) - place(0),
+        );
+        let (left_normal, right_normal) = (edge.cross(left), right.cross(edge));
+        let scale = (left_normal.length() * right_normal.length() + TINY).recip();
         let angle = [
-            right_normal
-                .cross(left_normal)
-                .dot(edge.normalize_or_zero()),
-            left_normal.dot(right_normal),
+            left_normal.dot(right) * edge.length() * scale,
+            left_normal.dot(right_normal) * scale,
         ];
         Self {
             angle,

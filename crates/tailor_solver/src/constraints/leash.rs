@@ -1,6 +1,6 @@
 //! Leashes: particles that may stray only so far from a moving target, such as their skinned place.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::{ClothMesh, VertexError, simd::*};
 
@@ -10,6 +10,11 @@ const REEL_SPEED: f32 = 1.0;
 const BACKSTOP_RADIUS: f32 = 0.15;
 const FREE: f32 = 1e9;
 const NONE: u32 = u32::MAX;
+const NO_LEASH: Leash = Leash {
+    vertex: NONE,
+    reach: FREE,
+    backstop: FREE,
+};
 
 /// Limits how far a vertex strays from a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +29,10 @@ pub struct Leash {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Leashes {
-    /// For each particle. The vertex is [`NONE`] where there is no leash.
-    leashes: Vec<Leash>,
+    /// The blocks that have a leash, in order.
+    blocks: Vec<u32>,
+    /// For each of their particles. The vertex is [`NONE`] where there is no leash.
+    leashes: Vec<[Leash; LANES]>,
     /// As the frame begins and as it ends. Empty until they are known.
     start: Targets,
     end: Targets,
@@ -41,13 +48,8 @@ struct Targets {
 
 impl Leashes {
     pub fn new(mesh: &ClothMesh, leashes: &[Leash]) -> Result<Self, VertexError> {
-        let none = Leash {
-            vertex: NONE,
-            reach: FREE,
-            backstop: FREE,
-        };
         let mut by_particle = vec![
-            none;
+            NO_LEASH;
             if leashes.is_empty() {
                 0
             } else {
@@ -66,31 +68,49 @@ impl Leashes {
                 Err(error) => return Err(error),
             }
         }
-        Ok(Self {
-            leashes: by_particle,
-            ..Self::default()
-        })
+        Ok(Self::of_particles(&by_particle))
+    }
+
+    fn of_particles(leashes: &[Leash]) -> Self {
+        let mut held = Self::default();
+        for (block, leashes) in (0..).zip(leashes.chunks(LANES)) {
+            if leashes.iter().any(|leash| leash.vertex != NONE) {
+                held.blocks.push(block);
+                held.leashes.push(std::array::from_fn(|lane| {
+                    *leashes.get(lane).unwrap_or(&NO_LEASH)
+                }));
+            }
+        }
+        held
     }
 
     /// Carries over to a mesh whose particles each come from one of `parents` in the old one.
     pub fn remap(&mut self, parents: &[u32]) {
-        if self.leashes.is_empty() {
+        if self.blocks.is_empty() {
             return;
         }
-        self.leashes = parents
-            .iter()
-            .map(|&parent| self.leashes[parent as usize])
-            .collect();
-        for blocks in [
-            &mut self.start.places,
-            &mut self.start.stops,
-            &mut self.end.places,
-            &mut self.end.stops,
-        ] {
-            if !blocks.is_empty() {
-                *blocks = inherited(blocks, parents);
+        let slot = |&parent: &u32| {
+            let index = self.blocks.binary_search(&(parent / LANES as u32)).ok()?;
+            Some(index * LANES + parent as usize % LANES)
+        };
+        let slots = Vec::from_iter(parents.iter().map(slot));
+        let leash =
+            |slot: &Option<usize>| slot.map_or(NO_LEASH, |slot| self.leashes.as_flattened()[slot]);
+        let mut new = Self::of_particles(&Vec::from_iter(slots.iter().map(leash)));
+        let carried = |old: &[Block], none: Vec4| {
+            let count = if old.is_empty() { 0 } else { new.blocks.len() };
+            let mut blocks = vec![Block::default(); count];
+            for (index, point) in each_mut(&mut blocks).iter_mut().enumerate() {
+                let slot = slots.get(new.blocks[index / LANES] as usize * LANES + index % LANES);
+                *point = slot.copied().flatten().map_or(none, |slot| each(old)[slot]);
             }
-        }
+            blocks
+        };
+        [new.start, new.end] = [&self.start, &self.end].map(|targets| Targets {
+            places: carried(&targets.places, Vec4::W * FREE),
+            stops: carried(&targets.stops, Vec4::ZERO),
+        });
+        *self = new;
     }
 
     pub fn forget_targets(&mut self) {
@@ -117,10 +137,11 @@ impl Leashes {
             return false;
         }
         let Targets { places, stops } = &mut self.end;
-        places.resize(self.leashes.len() / LANES + 1, Block::default());
+        places.resize(self.leashes.len(), Block::default());
         stops.resize(places.len(), Block::default());
         for ((leash, place), stop) in self
             .leashes
+            .as_flattened()
             .iter()
             .zip(each_mut(places))
             .zip(each_mut(stops))
@@ -156,10 +177,24 @@ impl Leashes {
         self.start.stops.clone_from(&self.end.stops);
     }
 
-    /// `span` is the substep as fractions of the frame.
-    pub fn solve(&self, h: f32, [from, to]: [f32; 2], previous: &[Block], positions: &mut [Block]) {
-        kernel!(simd => for index in 0..self.end.places.len() {
-            let (before, mut points) = (previous[index].load(simd).xyz, positions[index].load(simd));
+    /// `span` is the substep as fractions of the frame. The particles are the cloth's from block
+    /// `first` on.
+    pub fn solve(
+        &self,
+        h: f32,
+        [from, to]: [f32; 2],
+        first: usize,
+        previous: &[Block],
+        positions: &mut [Block],
+    ) {
+        let skipped = self
+            .blocks
+            .partition_point(|&block| (block as usize) < first);
+        kernel!(simd => for (index, &block) in self.blocks.iter().enumerate().take(self.end.places.len()).skip(skipped) {
+            let Some(position) = positions.get_mut(block as usize - first) else {
+                break;
+            };
+            let (before, mut points) = (previous[block as usize - first].load(simd).xyz, position.load(simd));
             let (from, to) = (Floats::splat(simd, from), Floats::splat(simd, to));
             // A backstop is a leash turned inside out.
             for (start, end, inward) in [(&self.start.places, &self.end.places, 1.0), (&self.start.stops, &self.end.stops, -1.0)] {
@@ -171,7 +206,7 @@ impl Leashes {
                 let moved = points.xyz.add_scaled(offset, excess * -inward / distance);
                 points.xyz = Vectors::select(points.w.simd_gt(0.0), moved, points.xyz);
             }
-            positions[index].store(points);
+            position.store(points);
         });
     }
 }

@@ -5,7 +5,7 @@
 //! the same lane of each neighbouring block, so they need no gather and cost a fraction of an edge.
 
 use super::stretch::Softness;
-use crate::{ClothMesh, mesh::Unfolder, simd::*};
+use crate::{ClothMesh, batch::read_ahead, mesh::Unfolder, simd::*};
 
 const UNLINKED: f32 = 1e12;
 /// A pair of blocks with fewer links than this is not worth its time.
@@ -60,6 +60,9 @@ impl Links {
             links.blocks = links.pairs.as_flattened().to_vec();
             links.blocks.sort_unstable();
             links.blocks.dedup();
+            links.blocks.shrink_to_fit();
+            links.lengths.shrink_to_fit();
+            links.warp_shares.shrink_to_fit();
         }
         parts
     }
@@ -74,6 +77,7 @@ impl Links {
             }
             let plain = softness.link(Floats::splat(simd, softness.edge));
             for (index, (&[first, second], lengths)) in self.pairs.iter().zip(&self.lengths).enumerate() {
+                read_ahead(lengths);
                 let (mut a, mut b) = (positions[first as usize].load_columns(simd), positions[second as usize].load_columns(simd));
                 let compliance = match self.warp_shares.get(index) {
                     Some(shares) => softness.link(along_grain(shares.load(simd), [softness.warp, softness.weft, softness.shear])),

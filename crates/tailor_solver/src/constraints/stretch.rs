@@ -4,10 +4,14 @@
 //! Edges are solved a triangle at a time, since loading a particle costs more than moving it. Without
 //! a grain, half of the triangles are enough to reach every edge.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use super::weave;
-use crate::{ClothMesh, Fabric, batches::Batches, particles::WARM_START, simd::*};
+use crate::{
+    ClothMesh, Fabric, batch::read_ahead, batches::Batches, particles::WARM_START, simd::*,
+};
 
 /// Cloth that resists compression as it does stretch looks like paper: real cloth gives way in folds
 /// finer than the mesh. It resists with the weight of this many metres of itself.
@@ -115,6 +119,7 @@ impl Stretch {
     pub fn set_lengths(&mut self, mesh: &ClothMesh, length: impl Fn(usize) -> f32) {
         self.sides.clear();
         self.by_edges.clear();
+        self.sides.reserve_exact(batches(mesh).batches.len());
         self.growth = mesh
             .lengths
             .iter()
@@ -130,7 +135,7 @@ impl Stretch {
             let changes = mesh.topology.triangle_edges[face]
                 .map(|edge| length(edge as usize) - mesh.lengths[edge as usize]);
             let [[a, b], [c, d], [e, f]] = [0, 1, 2].map(|k| {
-                let squared = (mesh.shapes[face].side(k).length() + changes[k])
+                let squared = (mesh.shapes.get(face).side(k).length() + changes[k])
                     .max(0.0)
                     .powi(2);
                 // A side also stands for a neighbour that is left out.
@@ -139,8 +144,11 @@ impl Stretch {
                     .across((3 * face + k) as u32)
                     .map(|side| side as usize / 3);
                 let other = other.filter(|&other| !has_grain && !mesh.cover.is_picked[other]);
-                let area = other.map_or(0.0, |other| mesh.shapes[other].stiff_area());
-                [squared, squared / (mesh.shapes[face].stiff_area() + area)]
+                let area = other.map_or(0.0, |other| mesh.shapes.get(other).stiff_area());
+                [
+                    squared,
+                    squared / (mesh.shapes.get(face).stiff_area() + area),
+                ]
             });
             [
                 a,
@@ -172,33 +180,71 @@ impl Stretch {
         softness: &Softness,
         positions: &mut [Block],
     ) {
-        let (positions, batches) = (each_mut(positions), batches(mesh));
-        kernel!(simd => {
-            // A copy stays in registers while particles are written.
-            let softness = &{ *softness };
-            let (share, none) = (Floats::splat(simd, softness.share), Floats::splat(simd, 0.0));
-            for index in batches.runs[part].batches.clone() {
-                let batch = &batches.batches[index];
-                let mut corners = batch.gather_all(simd, positions);
-                let by_edges = self.by_edges[index];
-                let edge_lanes = Mask::from_bitmask(simd, by_edges.into());
-                if by_edges != 0 {
-                    let share = edge_lanes.select(share, none);
-                    let [a, b, c] = &mut corners;
-                    let [ab, bc, ca] = &self.sides[index];
-                    project(a, b, ab, softness, share);
-                    project(b, c, bc, softness, share);
-                    project(c, a, ca, softness, share);
-                }
-                if let Some(weave) = &mesh.weave {
-                    let (threads, compliance) = weave.load(simd, index);
-                    weave::project(&mut corners, threads, compliance, softness, edge_lanes.select(none, share));
-                }
-                batch.scatter(positions, 0, corners[0]);
-                batch.scatter(positions, 1, corners[1]);
-                batch.scatter(positions, 2, corners[2]);
-            }
+        let (positions, run) = (
+            each_mut(positions),
+            batches(mesh).runs[part].batches.clone(),
+        );
+        // A batch is one long chain of waits, which the other of its pair fills. Where a batch takes
+        // several registers, those do that already.
+        kernel!(simd => match is_one_register(simd) {
+            true => self.sweep::<_, 2>(simd, mesh, run, *softness, positions),
+            false => self.sweep::<_, 1>(simd, mesh, run, *softness, positions),
         });
+    }
+
+    /// Solves the batches of a `run`, `K` at a time.
+    #[inline(always)]
+    fn sweep<S: Simd, const K: usize>(
+        &self,
+        simd: S,
+        mesh: &ClothMesh,
+        run: Range<usize>,
+        softness: Softness,
+        positions: &mut [Vec4],
+    ) {
+        let (share, none) = (
+            Floats::splat(simd, softness.share),
+            Floats::splat(simd, 0.0),
+        );
+        let batches = batches(mesh).batches[run.clone()].as_chunks::<K>().0;
+        let sides = self.sides[run.clone()].as_chunks::<K>().0;
+        let by_edges = self.by_edges[run.clone()].as_chunks::<K>().0;
+        for (index, ((batches, sides), by_edges)) in
+            batches.iter().zip(sides).zip(by_edges).enumerate()
+        {
+            read_ahead(batches);
+            let mut corners = [batches[0].gather_all(simd, positions); K];
+            for k in 1..K {
+                corners[k] = batches[k].gather_all(simd, positions);
+            }
+            if by_edges != &[0; K] {
+                read_ahead(sides);
+                let mut shares = [none; K];
+                for k in 0..K {
+                    shares[k] = Mask::from_bitmask(simd, by_edges[k].into()).select(share, none);
+                }
+                for (k, [a, b, _]) in corners.iter_mut().enumerate() {
+                    project(a, b, &sides[k][0], &softness, shares[k]);
+                }
+                for (k, [_, b, c]) in corners.iter_mut().enumerate() {
+                    project(b, c, &sides[k][1], &softness, shares[k]);
+                }
+                for (k, [a, _, c]) in corners.iter_mut().enumerate() {
+                    project(c, a, &sides[k][2], &softness, shares[k]);
+                }
+            }
+            if let Some(weave) = &mesh.weave {
+                for (k, corners) in corners.iter_mut().enumerate() {
+                    let (threads, compliance) = weave.load(simd, run.start + index * K + k);
+                    let share = Mask::from_bitmask(simd, by_edges[k].into()).select(none, share);
+                    weave::project(corners, threads, compliance, &softness, share);
+                }
+            }
+            batches[0].scatter_all(positions, corners[0]);
+            for k in 1..K {
+                batches[k].scatter_all(positions, corners[k]);
+            }
+        }
     }
 
     pub fn measure(

@@ -7,7 +7,11 @@ use super::{
     geodesic::{NEAREST, Route, nearest_pins},
     link::along_grain,
 };
-use crate::{ClothMesh, Fabric, batch::Batch, simd::*};
+use crate::{
+    ClothMesh, Fabric,
+    batch::{Batch, read_ahead},
+    simd::*,
+};
 
 const UNTETHERED: f32 = 1e15;
 
@@ -126,6 +130,7 @@ impl Tethers {
     /// `positions` are the cloth's from block `first` on.
     pub fn solve(&self, slack: Slack, first: usize, positions: &mut [Block]) {
         kernel!(simd => for (position, tethers) in positions.iter_mut().zip(self.blocks.iter().skip(first)) {
+            read_ahead(tethers);
             let mut points = position.load(simd);
             for Lines { anchors, lengths, warp_shares } in tethers {
                 let anchor = match anchors {
@@ -145,7 +150,7 @@ impl Tethers {
 /// The directions of warp and weft at each particle, at rest.
 fn grains(mesh: &ClothMesh) -> Vec<[Vec3; 2]> {
     let mut grains = vec![[Vec3::ZERO; 2]; mesh.rest.len()];
-    for (corners, face) in mesh.triangles.iter().zip(&mesh.shapes) {
+    for (corners, face) in mesh.triangles.iter().zip(mesh.shapes.iter()) {
         let [a, b, c] = corners.map(|corner| mesh.rest[corner as usize]);
         let grain = face
             .threads()

@@ -2,7 +2,7 @@
 //! alone cannot make shear softer than stretch.
 
 use super::stretch::Softness;
-use crate::{batches::Batches, mesh::Face, parts::Parts, simd::*};
+use crate::{batch::read_ahead, batches::Batches, mesh::Shapes, parts::Parts, simd::*};
 
 /// The shear, as a cosine, at which threads jam enough to double its stiffness.
 const JAMMING: f32 = 0.25;
@@ -16,11 +16,11 @@ pub(crate) struct Weave {
 }
 
 impl Weave {
-    pub fn new(triangles: &[[u32; 3]], shapes: &[Face], parts: &Parts) -> Self {
+    pub fn new(triangles: &[[u32; 3]], shapes: &Shapes, parts: &Parts) -> Self {
         let faces = Batches::disjoint(triangles, parts);
         let values = faces.lanes(|face| {
-            let [[a, b], [c, d]] = shapes[face].threads();
-            [a, b, c, d, shapes[face].stiff_area().recip()]
+            let [[a, b], [c, d]] = shapes.get(face).threads();
+            [a, b, c, d, shapes.get(face).stiff_area().recip()]
         });
         Self {
             values: values.collect(),
@@ -31,7 +31,8 @@ impl Weave {
     /// The warp and weft of a batch, and its compliance.
     #[inline(always)]
     pub(super) fn load<S: Simd>(&self, simd: S, batch: usize) -> ([Thread<S>; 2], Floats<S>) {
-        let [a, b, c, d, compliance] = &self.values[batch];
+        let values @ [a, b, c, d, compliance] = &self.values[batch];
+        read_ahead(values);
         let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
         (
             [Thread([-(a + b), a, b]), Thread([-(c + d), c, d])],

@@ -41,17 +41,20 @@ impl Bundles {
         (self.free, self.len) = (List::EMPTY, 0);
     }
 
-    /// Puts candidates that keep these `shares` of the full thickness at the front of `list`.
-    #[inline(always)]
-    pub fn push<S: Simd>(&mut self, list: &mut List, codes: u32x16<S>, shares: Floats<S>) {
-        if self.free == List::EMPTY {
-            self.grow();
+    /// Makes a list of `bundles`.
+    pub fn add(&mut self, bundles: &[Codes]) -> List {
+        let mut list = List::EMPTY;
+        for &bundle in bundles.iter().rev() {
+            if self.free == List::EMPTY {
+                self.grow();
+            }
+            let (new, index) = (self.free, self.free.0 as usize - 1);
+            self.free =
+                std::mem::replace(&mut self.rests[index], std::mem::replace(&mut list, new));
+            self.codes[index] = bundle;
         }
-        let (new, index) = (self.free, self.free.0 as usize - 1);
-        self.free = std::mem::replace(&mut self.rests[index], std::mem::replace(list, new));
-        let steps: u32x16<S> = shares.mul_add(STEPS, 0.5).to_int();
-        self.codes[index] = Codes((codes | steps << CORNER_BITS).to_array());
-        self.len += 1;
+        self.len += bundles.len();
+        list
     }
 
     #[cold]
@@ -80,6 +83,13 @@ impl Bundles {
             self.len -= 1;
         }
     }
+}
+
+/// Candidates that keep these `shares` of the full thickness.
+#[inline(always)]
+pub(super) fn bundle<S: Simd>(codes: u32x16<S>, shares: Floats<S>) -> Codes {
+    let steps: u32x16<S> = shares.mul_add(STEPS, 0.5).to_int();
+    Codes((codes | steps << CORNER_BITS).to_array())
 }
 
 /// The share of the full thickness that each candidate keeps.

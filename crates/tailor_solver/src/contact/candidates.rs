@@ -3,13 +3,13 @@
 use glam::{Mat3, Vec3};
 
 use super::{
-    bundles::{Bundles, List},
+    bundles::bundle,
     gap::{Corners, Kind},
     overlap::{Exposure, Pairs},
     track::Track,
 };
 use crate::{
-    patch::{Patch, Slots, Table},
+    patch::{Codes, Patch, Slots, Table},
     simd::*,
 };
 
@@ -28,24 +28,43 @@ struct Pair<'a, S: Simd> {
     end: Table<S, 2>,
 }
 
-/// Room to work in.
+/// The candidates of a run of pairs, and room to find them in.
 #[derive(Debug, Default)]
 pub(super) struct Candidates {
     exposure: Box<Exposure>,
     /// For each [`Kind`].
     overlapping: [Pairs; 2],
     close: [Pairs; 2],
+    bundles: Vec<Codes>,
+    /// For each pair that comes close, its number of bundles of each [`Kind`].
+    counts: Vec<Option<[u32; 2]>>,
 }
 
 impl Candidates {
-    /// Adds a list of each [`Kind`] to `bundles`, unless the patches do not even come close.
+    pub fn search(&mut self, pairs: &[[u32; 2]], tracks: &[Track]) {
+        self.bundles.clear();
+        self.counts.clear();
+        kernel!(simd => for &[a, b] in pairs {
+            let counts = self.find(simd, [&tracks[a as usize], &tracks[b as usize]]);
+            self.counts.push(counts);
+        });
+    }
+
+    /// For each pair that was searched, its bundles of each [`Kind`], unless the patches do not
+    /// even come close.
+    pub fn found(&self) -> impl Iterator<Item = Option<[&[Codes]; 2]>> {
+        let mut left = &self.bundles[..];
+        self.counts.iter().map(move |&counts| {
+            let [first, second] = counts?;
+            Some([
+                left.split_off(..first as usize)?,
+                left.split_off(..second as usize)?,
+            ])
+        })
+    }
+
     #[inline(always)]
-    pub fn find<S: Simd>(
-        &mut self,
-        simd: S,
-        tracks: [&Track; 2],
-        bundles: &mut Bundles,
-    ) -> Option<[List; 2]> {
+    fn find<S: Simd>(&mut self, simd: S, tracks: [&Track; 2]) -> Option<[u32; 2]> {
         let duration = tracks[0].paths.remaining().min(tracks[1].paths.remaining());
         let (axes, drift) = point_of_view(tracks);
         let gone = Vectors::splat(simd, drift * duration);
@@ -79,8 +98,8 @@ impl Candidates {
         self.keep_close(simd, &pair, Kind::VertexTriangle);
         self.keep_close(simd, &pair, Kind::EdgeEdge);
         Some([
-            self.bundle(simd, &pair, Kind::VertexTriangle, bundles),
-            self.bundle(simd, &pair, Kind::EdgeEdge, bundles),
+            self.bundle(simd, &pair, Kind::VertexTriangle),
+            self.bundle(simd, &pair, Kind::EdgeEdge),
         ])
     }
 
@@ -93,7 +112,7 @@ impl Candidates {
             &mut self.close[kind as usize],
         );
         let reach = a.reach(kind) + b.reach(kind);
-        kept.clear();
+        kept.clear(overlapping.all().len());
         for index in 0..overlapping.batch_count() {
             let (codes, used) = overlapping.batch(simd, index);
             let offset = Corners::pick(&pair.start, codes, kind).gap(kind).offset;
@@ -107,12 +126,12 @@ impl Candidates {
         }
     }
 
-    /// Gives each close pair its thickness.
+    /// Gives each close pair its thickness, and returns the number of bundles.
     #[inline(always)]
-    fn bundle<S: Simd>(&self, simd: S, pair: &Pair<S>, kind: Kind, bundles: &mut Bundles) -> List {
+    fn bundle<S: Simd>(&mut self, simd: S, pair: &Pair<S>, kind: Kind) -> u32 {
         let ([a, b], close) = (pair.tracks, &self.close[kind as usize]);
         if close.batch_count() == 0 {
-            return List::EMPTY;
+            return 0;
         }
         let full = kind.share() * a.thickness.midpoint(b.thickness);
         let rest_bounds = a.patch.rest_bounds.zip(b.patch.rest_bounds);
@@ -120,8 +139,8 @@ impl Candidates {
             && rest_bounds.is_some_and(|(a, b)| a.grown(full / REST_SHARE).overlaps(b));
         // With no rest shape to measure in, features are no closer than the edges round their corners.
         let joined = (a.sewn && b.sewn) || (rest_bounds.is_none() && a.adjoins(b));
-        let mut list = List::EMPTY;
-        for index in (0..close.batch_count()).rev() {
+
+        for index in 0..close.batch_count() {
             let (codes, used) = close.batch(simd, index);
             let mut most = Floats::splat(simd, full);
             if near_at_rest || joined {
@@ -140,13 +159,10 @@ impl Candidates {
                 }
             }
             let shares = (most * full.recip()).max(THINNEST);
-            bundles.push(
-                &mut list,
-                codes,
-                used.select(shares, Floats::splat(simd, 0.0)),
-            );
+            let shares = used.select(shares, Floats::splat(simd, 0.0));
+            self.bundles.push(bundle(codes, shares));
         }
-        list
+        close.batch_count() as u32
     }
 }
 

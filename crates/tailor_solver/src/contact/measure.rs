@@ -16,12 +16,12 @@ use super::{
     track::Track,
 };
 use crate::{
-    patch::{SLOTS, StoredSlots, Table, slot},
+    patch::{SLOTS, Slots, StoredSlots, Table, slot},
     simd::*,
 };
 
-/// The most constraints for each patch, on average.
-const MOST_CONSTRAINTS: usize = 512;
+/// The patches whose shapes are remembered from one meeting to the next.
+const REMEMBERED: usize = 32;
 /// Under load, cloth gives by up to this share of its thickness and springs back. That lets a stack
 /// come to rest in one sweep for each substep.
 const GIVE: f32 = 0.3;
@@ -46,11 +46,26 @@ pub(super) struct Scene<'a> {
     pub positions: &'a [Vec4],
 }
 
+/// What a meeting has come to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outcome {
+    pub constraints: usize,
+    /// Whether any of them holds less than its thickness.
+    pub overlaps: bool,
+    /// Whether any pair is so close that it may have crossed.
+    pub suspect: bool,
+    pub restless: bool,
+}
+
+/// The constraints of a run of meetings, and room to find them in.
 #[derive(Debug, Default)]
 pub(super) struct Measurer {
-    /// Each patch as the substep starts and ends, if the refresh has needed it.
-    shapes: Vec<[StoredSlots; 2]>,
-    has_shape: Vec<bool>,
+    outcomes: Vec<Outcome>,
+    /// Each with whether it is to win over the others.
+    constraints: Vec<(Constraint, bool)>,
+    /// Patches as the substep starts and ends, and the number of each.
+    shapes: Box<[[StoredSlots; 2]; REMEMBERED]>,
+    shaped: [u32; REMEMBERED],
     near: Near,
     /// The normals of one meeting's pairs that were forced through each other, to push them back by.
     inverted: FxHashMap<[u32; 4], Vec3A>,
@@ -69,38 +84,32 @@ pub(super) fn give(h: f32, statuses: &[Status], tracks: [u32; 2], thickness: f32
 }
 
 impl Measurer {
-    /// Begins a refresh of so many `tracks`.
-    pub fn begin(&mut self, tracks: usize) {
-        self.shapes.resize(tracks, Default::default());
-        self.has_shape.clear();
-        self.has_shape.resize(tracks, false);
-    }
-
-    /// Replaces a meeting's `old` constraints, and appends the `places` of the new ones. Returns whether any overlaps.
-    pub fn measure(
+    /// Measures `meetings`, each of which has its old constraints at some places in the `schedule`.
+    pub fn measure<'a>(
         &mut self,
-        (meeting, bundles): (&mut Meeting, &Bundles),
+        meetings: impl Iterator<Item = (&'a Meeting, &'a [Place])>,
+        (bundles, schedule): (&Bundles, &Schedule),
         scene: &Scene,
-        statuses: &mut [Status],
-        old: &[Place],
-        (schedule, places): (&mut Schedule, &mut Vec<Place>),
-    ) -> bool {
-        let numbers = meeting.tracks;
-        let tracks = numbers.map(|number| &scene.tracks[number as usize]);
-        self.inverted.clear();
-        kernel!(simd => {
-            let motion = self.motion(simd, numbers, scene);
-            let has_room = schedule.len() - old.len() < MOST_CONSTRAINTS * scene.tracks.len();
-            let lists = if has_room { meeting.lists } else { Default::default() };
-            meeting.restless = self.near.measure(simd, (lists, bundles), tracks, &motion, scene.substeps);
+        statuses: &[Status],
+    ) {
+        self.outcomes.clear();
+        self.constraints.clear();
+        self.shaped.fill(u32::MAX);
+        kernel!(simd => for (meeting, old) in meetings {
+            let numbers = meeting.tracks;
+            let tracks = [&scene.tracks[numbers[0] as usize], &scene.tracks[numbers[1] as usize]];
+            let ([a, b], [c, d]) = (self.shape(simd, numbers[0], scene), self.shape(simd, numbers[1], scene));
+            let motion = [Table::new([a, c]), Table::new([b, d])];
+            let restless = self.near.measure(simd, (meeting.lists, bundles), tracks, &motion, scene.substeps);
+            self.inverted.clear();
             for &place in old {
-                let constraint = schedule.remove(place);
+                let constraint = schedule.get(place);
                 if constraint.distance(scene.previous) < 0.0 {
                     self.inverted.insert(constraint.particles, constraint.normal);
                 }
             }
             self.near.thin_out(simd, tracks, &motion[1]);
-            let mut overlaps = false;
+            let (first, mut overlaps, mut suspect) = (self.constraints.len(), false, false);
             for gaps in self.near.all() {
                 for lane in Bits(gaps.near) {
                     let Some((mut constraint, distance)) = self.constraint(gaps, lane, tracks, scene) else {
@@ -110,37 +119,37 @@ impl Measurer {
                     if distance + give < constraint.thickness {
                         constraint.hold(give, scene.previous);
                         overlaps = true;
-                        statuses[numbers[0] as usize].suspect |= distance < SUSPICIOUS * constraint.thickness;
+                        suspect |= distance < SUSPICIOUS * constraint.thickness;
                     }
                     // Pinned cloth cannot give way, so it wins as a collider does.
                     let [first, .., last] = constraint.particles;
                     let is_pinned = scene.positions[first as usize].w.min(scene.positions[last as usize].w) == 0.0;
-                    places.push(schedule.add(&constraint, is_pinned));
+                    self.constraints.push((constraint, is_pinned));
                 }
             }
-            overlaps
-        })
+            self.outcomes.push(Outcome { constraints: self.constraints.len() - first, overlaps, suspect, restless });
+        });
     }
 
-    /// Two patches as the substep starts and ends.
+    /// For each meeting that was measured, its outcome and its constraints.
+    pub fn found(&self) -> impl Iterator<Item = (Outcome, &[(Constraint, bool)])> {
+        let mut left = &self.constraints[..];
+        self.outcomes
+            .iter()
+            .map_while(move |&outcome| Some((outcome, left.split_off(..outcome.constraints)?)))
+    }
+
+    /// A patch as the substep starts and ends.
     #[inline(always)]
-    fn motion<S: Simd>(&mut self, simd: S, numbers: [u32; 2], scene: &Scene) -> [Table<S, 2>; 2] {
-        let [a, b] = [numbers[0] as usize, numbers[1] as usize];
-        for number in [a, b] {
-            if !std::mem::replace(&mut self.has_shape[number], true) {
-                for (shape, points) in self.shapes[number]
-                    .iter_mut()
-                    .zip([scene.previous, scene.positions])
-                {
-                    *shape = StoredSlots::of(scene.tracks[number].gather(simd, points));
-                }
+    fn shape<S: Simd>(&mut self, simd: S, number: u32, scene: &Scene) -> [Slots<S>; 2] {
+        let slot = number as usize % REMEMBERED;
+        let shapes = &mut self.shapes[slot];
+        if std::mem::replace(&mut self.shaped[slot], number) != number {
+            for (shape, points) in shapes.iter_mut().zip([scene.previous, scene.positions]) {
+                *shape = StoredSlots::of(scene.tracks[number as usize].gather(simd, points));
             }
         }
-        let (a, b) = (&self.shapes[a], &self.shapes[b]);
-        [
-            Table::new([a[0].load(simd), b[0].load(simd)]),
-            Table::new([a[1].load(simd), b[1].load(simd)]),
-        ]
+        [shapes[0].load(simd), shapes[1].load(simd)]
     }
 
     /// The constraint for one of the `gaps`, if it is to have one, and its distance.

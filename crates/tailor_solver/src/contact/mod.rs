@@ -48,6 +48,7 @@ use crate::{
     island::{Member, Step},
     particles::Particles,
     simd::*,
+    threads::Threads,
 };
 
 /// The most times that contacts and colliders take turns in one substep.
@@ -79,8 +80,6 @@ pub(crate) struct Contacts {
     /// The hardest push of the last substep, and the substeps that it calls for.
     load: f32,
     substeps: u32,
-    /// Where free flight would end the substep.
-    expected: Vec<Block>,
 }
 
 impl Contacts {
@@ -143,9 +142,20 @@ impl Contacts {
         self.untangler = Untangler::default();
     }
 
+    /// Whether any cloth collides with itself or with another.
+    pub fn are_possible(&self) -> bool {
+        !self.watch.tracks.is_empty()
+    }
+
     /// One round of a substep. Call [`needs_another_round`](Self::needs_another_round) after each.
-    pub fn solve(&mut self, h: f32, members: &[Member], particles: &mut Particles) {
-        if self.watch.tracks.is_empty() {
+    pub fn solve(
+        &mut self,
+        h: f32,
+        members: &[Member],
+        particles: &mut Particles,
+        threads: Threads,
+    ) {
+        if !self.are_possible() {
             return;
         }
         let previous = each_mut(&mut particles.previous);
@@ -156,23 +166,21 @@ impl Contacts {
                 .begin(self.untangler.speed() * h, positions.len());
             self.recovery.ask(&self.touching.schedule, previous);
             self.recovery.ask(&self.untangler.pulls, previous);
-            self.recovery.apply(previous, positions);
+            self.recovery
+                .apply([previous, positions, each_mut(&mut particles.free)]);
             self.touching.hold(h, &self.watch.statuses, previous);
         }
         // Under load, stretch pulls cloth in and contacts push it back in every substep. Free flight is
         // the better guess at where it will end, and `needs_another_round` checks that guess.
-        let mut expected = std::mem::take(&mut self.expected);
-        if is_first {
-            particles.free_flight(h, &mut expected);
-        }
+
         let (previous, positions) = (each(&particles.previous), each_mut(&mut particles.position));
         let end = if is_first {
-            each(&expected)
+            each(&particles.free)
         } else {
             &*positions
         };
-        self.follow(h, members, [previous, end], positions);
-        self.expected = expected;
+        self.follow(h, members, [previous, end], positions, threads);
+
         self.untangler.solve(previous, positions);
         let mut push = f32::INFINITY;
         if is_first {
@@ -188,14 +196,21 @@ impl Contacts {
     }
 
     /// Brings the three levels up to date with the substep's motion.
-    fn follow(&mut self, h: f32, members: &[Member], motion: [&[Vec4]; 2], positions: &[Vec4]) {
+    fn follow(
+        &mut self,
+        h: f32,
+        members: &[Member],
+        motion: [&[Vec4]; 2],
+        positions: &[Vec4],
+        threads: Threads,
+    ) {
         match self.round {
-            0 => self.watch.begin_substep(h, motion),
-            _ => self.watch.begin_round(h, motion),
+            0 => self.watch.begin_substep(h, motion, threads),
+            _ => self.watch.begin_round(h, motion, threads),
         }
         if self.watch.statuses.iter().any(|status| status.strayed) {
             self.search
-                .update(&mut self.watch.tracks, &mut self.watch.statuses);
+                .update(&mut self.watch.tracks, &mut self.watch.statuses, threads);
             self.watch.engage(motion);
         }
         let substeps = self.watch.substeps_left();
@@ -220,16 +235,19 @@ impl Contacts {
             previous: motion[0],
             positions,
         };
-        self.touching.refresh(&mut self.search, scene, statuses);
+        self.touching
+            .refresh(&mut self.search, scene, statuses, threads);
     }
 
     /// Whether an impact has moved cloth so far that it may have met more. If not, the substep ends.
-    pub fn needs_another_round(&mut self, h: f32, particles: &Particles) -> bool {
-        if self.watch.tracks.is_empty() {
+    pub fn needs_another_round(&mut self, h: f32, particles: &Particles, threads: Threads) -> bool {
+        if !self.are_possible() {
             return false;
         }
         self.round += 1;
-        let jolted = self.watch.end_round(h, &self.expected, &particles.position);
+        let jolted = self
+            .watch
+            .end_round(h, &particles.free, &particles.position, threads);
         let jolted = self.round < MOST_ROUNDS
             && self.search.bundles.len() > 0
             && (jolted || self.touching.is_failing(each(&particles.position)));
@@ -251,9 +269,8 @@ impl Contacts {
         &'a self,
         members: &'a [Member],
         origin: DVec3,
-        particles: &'a Particles,
+        points: &'a [Vec4],
     ) -> impl Iterator<Item = ClothContact> {
-        let points = each(&particles.position);
         let groups = self.touching.schedule.groups();
         groups
             .flat_map(|(flags, group)| Bits(flags.used.into()).map(|lane| group.get(lane)))

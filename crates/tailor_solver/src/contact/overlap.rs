@@ -167,10 +167,13 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
+    /// Makes room for the `most` that will be added.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.codes.resize((EDGES.len() * LANES).pow(2) + LANES, 0);
+    pub fn clear(&mut self, most: usize) {
         self.count = 0;
+        if self.codes.len() < most + LANES {
+            self.codes.resize(most + LANES, 0);
+        }
     }
 
     pub fn all(&self) -> &[u32] {
@@ -204,7 +207,8 @@ impl Pairs {
         tracks: [&Track; 2],
         Exposure(sides): &Exposure,
     ) {
-        self.clear();
+        let most = |first: usize| sides[first][N - 1].count * sides[1 - first][M - 1].count;
+        self.clear(most(0) + if N == M { 0 } else { most(1) });
         let alone = std::ptr::eq(tracks[0], tracks[1]);
         let may_share = tracks[0].may_share(tracks[1]);
         for first in 0..if alone || N == M { 1 } else { 2 } {
@@ -229,21 +233,25 @@ impl Pairs {
             }
             let all = u64::MAX >> (u64::BITS as usize - columns.count);
             let (codes, mut count) = (&mut self.codes[..], self.count);
-            for batch in 0..columns.count.div_ceil(LANES).min(MOST_GROUPS) {
-                let others = u32x16::load_array_ref(simd, &columns.codes[batch]);
-                let (boxes, slots) = (columns.boxes[batch].load(simd), slot_bits(others, M));
-                let others = others << (N as u32 * SLOT_BITS);
+            // One register of columns at a time, which then stays in its registers.
+            for start in (0..columns.count.min(MOST_GROUPS * LANES)).step_by(S::u32s::LEN) {
+                let others = S::u32s::from_slice(
+                    simd,
+                    &columns.codes.as_flattened()[start..][..S::u32s::LEN],
+                );
+                let boxes = columns.boxes[start / LANES].register(simd, start % LANES);
+                let wanted = S::mask32s::from_bitmask(simd, all >> start);
+
+                let (slots, others) = (slot_bits(others, M), others << (N as u32 * SLOT_BITS));
                 for (row, (&code, &shared)) in row_codes.iter().zip(&shared).enumerate() {
-                    // Within one patch, each pair of edges is wanted only once.
-                    let wanted = if N == M && alone {
-                        all & u64::MAX << row
-                    } else {
-                        all
-                    };
-                    let chosen = Mask::from_bitmask(simd, wanted >> (batch * LANES))
+                    let mut chosen = wanted
                         & (slots & shared).simd_eq(0)
                         & boxes.overlap(rows.boxes[row / LANES].get(row % LANES));
-                    count += append(&mut codes[count..], others | code, chosen);
+                    // Within one patch, each pair of edges is wanted only once.
+                    if N == M && alone {
+                        chosen &= S::mask32s::from_bitmask(simd, u64::MAX << row >> start);
+                    }
+                    count += append_register::<S>(&mut codes[count..], others | code, chosen);
                 }
             }
             self.count = count;
@@ -254,6 +262,19 @@ impl Pairs {
 /// Writes the `chosen` codes at the start of `room`, and returns how many they are.
 #[inline(always)]
 fn append<S: Simd>(room: &mut [u32], codes: u32x16<S>, chosen: Mask<S>) -> usize {
-    codes.compress(chosen).store_slice(&mut room[..LANES]);
+    let (simd, all, chosen) = (codes.simd, codes.to_array(), chosen.to_vector().to_array());
+    let mut count = 0;
+    for (codes, chosen) in all.chunks(S::u32s::LEN).zip(chosen.chunks(S::u32s::LEN)) {
+        let chosen = S::mask32s::from_slice(simd, chosen);
+        count += append_register::<S>(&mut room[count..], S::u32s::from_slice(simd, codes), chosen);
+    }
+    count
+}
+
+#[inline(always)]
+fn append_register<S: Simd>(room: &mut [u32], codes: S::u32s, chosen: S::mask32s) -> usize {
+    codes
+        .compress(chosen)
+        .store_slice(&mut room[..S::u32s::LEN]);
     chosen.to_bitmask().count_ones() as usize
 }

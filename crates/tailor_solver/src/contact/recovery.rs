@@ -40,12 +40,14 @@ impl Recovery {
         });
     }
 
-    pub fn apply(&mut self, previous: &mut [Vec4], positions: &mut [Vec4]) {
+    /// Shifts where the particles began, where they are and where free flight takes them.
+    pub fn apply(&mut self, mut places: [&mut [Vec4]; 3]) {
         for particle in self.asked.drain(..).map(|particle| particle as usize) {
             let sum = std::mem::take(&mut self.sums[particle]);
             let shift = sum.with_w(0.0) / sum.w.max(1.0);
-            previous[particle] += shift;
-            positions[particle] += shift;
+            places
+                .iter_mut()
+                .for_each(|places| places[particle] += shift);
         }
     }
 }

@@ -11,14 +11,31 @@ use crate::simd::*;
 
 /// Constraints that find no colour free get this one. They share particles, so they take turns.
 const CROWDED: usize = u64::BITS as usize;
+const COLORS: usize = 2 * CROWDED;
+/// The most constraints that a [`Place`] can tell apart.
+pub(super) const CAPACITY: usize = u32::MAX as usize / COLORS;
 
 /// Where a constraint is kept.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
-    color: u8,
-    lane: u8,
-    /// Among the groups of its colour.
-    rank: u32,
+pub(super) struct Place(u32);
+
+impl Place {
+    /// `rank` counts among the groups of the colour.
+    fn new(rank: usize, color: usize, lane: usize) -> Self {
+        Self(((rank * COLORS + color) * LANES + lane) as u32)
+    }
+
+    fn rank(self) -> usize {
+        self.0 as usize / LANES / COLORS
+    }
+
+    fn color(self) -> usize {
+        self.0 as usize / LANES % COLORS
+    }
+
+    fn lane(self) -> usize {
+        self.0 as usize % LANES
+    }
 }
 
 /// For one group, a bit for each lane that is in each state.
@@ -106,30 +123,28 @@ impl Schedule {
         flags.overlapping |= u16::from(constraint.held < constraint.thickness) << lane;
         self.store[*group as usize].set(lane, constraint);
         self.len += 1;
-        Place {
-            color: number as u8,
-            lane: lane as u8,
-            rank: color.first_open as u32,
-        }
+        Place::new(color.first_open, number as usize, lane)
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, place: Place) -> Constraint {
-        let (color, lane) = (
-            &mut self.colors[usize::from(place.color)],
-            usize::from(place.lane) % LANES,
-        );
-        color.first_open = color.first_open.min(place.rank as usize);
-        let (flags, group) = &mut color.groups[place.rank as usize];
+    pub fn get(&self, place: Place) -> Constraint {
+        let (_, group) = self.colors[place.color()].groups[place.rank()];
+        self.store[group as usize].get(place.lane())
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, place: Place) {
+        let (color, lane) = (&mut self.colors[place.color()], place.lane());
+        color.first_open = color.first_open.min(place.rank());
+        let (flags, group) = &mut color.groups[place.rank()];
         for bits in [&mut flags.used, &mut flags.fresh, &mut flags.overlapping] {
             *bits &= !(1 << lane);
         }
-        let constraint = self.store[*group as usize].get(lane);
-        for particle in constraint.particles {
-            self.taken[particle as usize] &= !1u64.unbounded_shl(place.color.into());
+        for corner in 0..4 {
+            let particle = self.store[*group as usize].particles.particle(corner, lane);
+            self.taken[particle as usize] &= !1u64.unbounded_shl(place.color() as u32);
         }
         self.len -= 1;
-        constraint
     }
 
     /// Makes the fresh constraints old, and frees the empty groups at the end of each colour.
@@ -150,8 +165,8 @@ impl Schedule {
 
     /// Has a constraint that overlaps hold what it has recovered, and so much `give`.
     pub fn hold(&mut self, place: Place, give: impl Fn(f32) -> f32, previous: &[Vec4]) -> bool {
-        let (flags, group) = &mut self.colors[usize::from(place.color)].groups[place.rank as usize];
-        let (group, lane) = (&mut self.store[*group as usize], usize::from(place.lane));
+        let (flags, group) = &mut self.colors[place.color()].groups[place.rank()];
+        let (group, lane) = (&mut self.store[*group as usize], place.lane());
         if flags.overlapping >> lane & 1 == 0 {
             return false;
         }

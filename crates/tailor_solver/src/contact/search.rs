@@ -7,12 +7,18 @@ use super::{
     track::Track,
     tree::Tree,
 };
-use crate::simd::*;
+use crate::{
+    simd::*,
+    threads::{Benches, Threads},
+};
 
 /// Limits for each patch, on average. They are several times what a dense pile needs, and bound
 /// time and memory where cloth is crushed.
 const MOST_MEETINGS: usize = 64;
 const MOST_BUNDLES: usize = 96;
+/// The pairs that are worth handing to another thread.
+const FEWEST_PAIRS: usize = 12;
+
 /// Two patches that have candidates.
 #[derive(Clone, Debug)]
 pub(super) struct Meeting {
@@ -38,7 +44,7 @@ pub(super) struct Search {
     /// The pairs that an update searches, and the meetings that it keeps.
     fresh: Vec<[u32; 2]>,
     kept: Vec<Meeting>,
-    candidates: Candidates,
+    candidates: Benches<Candidates>,
 }
 
 impl Search {
@@ -57,7 +63,7 @@ impl Search {
     }
 
     /// Searches again round the patches that have strayed.
-    pub fn update(&mut self, tracks: &mut [Track], statuses: &mut [Status]) {
+    pub fn update(&mut self, tracks: &mut [Track], statuses: &mut [Status], threads: Threads) {
         let ends = |[a, b]: [u32; 2]| statuses[a as usize].strayed | statuses[b as usize].strayed;
         self.passes.retain(|&pair| !ends(pair));
         for meeting in self.meetings.drain(..) {
@@ -71,25 +77,7 @@ impl Search {
         }
         self.find_pairs(tracks, statuses);
         self.fresh.sort_unstable_by_key(|&pair| key(pair));
-        let mut kept = self.kept.drain(..).peekable();
-        kernel!(simd => for &pair in &self.fresh {
-            let both = [&tracks[pair[0] as usize], &tracks[pair[1] as usize]];
-            let lists = match self.bundles.len() < MOST_BUNDLES * tracks.len() {
-                true => self.candidates.find(simd, both, &mut self.bundles),
-                false => Some([List::EMPTY; 2]),
-            };
-            match lists {
-                None => {}
-                Some([List::EMPTY, List::EMPTY]) => self.passes.push(pair),
-                Some(lists) => {
-                    while let Some(earlier) = kept.next_if(|other| key(other.tracks) < key(pair)) {
-                        self.meetings.push(earlier);
-                    }
-                    self.meetings.push(Meeting { tracks: pair, lists, restless: false });
-                }
-            }
-        });
-        self.meetings.extend(kept);
+        self.search_fresh(tracks, threads);
         statuses
             .iter_mut()
             .for_each(|status| status.engaged = false);
@@ -98,6 +86,47 @@ impl Search {
                 statuses[track as usize].engaged = true;
             }
         }
+    }
+
+    /// Merges the meetings of the fresh pairs with those that are kept.
+    fn search_fresh(&mut self, tracks: &[Track], threads: Threads) {
+        let (mut kept, most) = (self.kept.drain(..).peekable(), MOST_BUNDLES * tracks.len());
+        for wave in self.fresh.chunks(threads.wave()) {
+            if self.bundles.len() >= most {
+                self.passes.extend(wave);
+                continue;
+            }
+            let shares = wave.chunks(threads.share(wave.len(), FEWEST_PAIRS));
+            let count = shares.len();
+            threads.for_each(shares.zip(self.candidates.take(count)), &|(
+                pairs,
+                candidates,
+            )| {
+                candidates.search(pairs, tracks)
+            });
+            let found = self.candidates.take(count).flat_map(|share| share.found());
+            for (&pair, found) in wave.iter().zip(found) {
+                match found {
+                    _ if self.bundles.len() >= most => self.passes.push(pair),
+                    None => {}
+                    Some([[], []]) => self.passes.push(pair),
+                    Some([first, second]) => {
+                        while let Some(earlier) =
+                            kept.next_if(|other| key(other.tracks) < key(pair))
+                        {
+                            self.meetings.push(earlier);
+                        }
+                        let lists = [self.bundles.add(first), self.bundles.add(second)];
+                        self.meetings.push(Meeting {
+                            tracks: pair,
+                            lists,
+                            restless: false,
+                        });
+                    }
+                }
+            }
+        }
+        self.meetings.extend(kept);
     }
 
     /// Lists the patches whose boxes meet those of the ones that have strayed.

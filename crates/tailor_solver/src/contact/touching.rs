@@ -6,32 +6,78 @@ use glam::Vec4;
 
 use super::{
     measure::{Measurer, Scene, give},
-    schedule::{Place, Schedule},
-    search::{Search, key},
+    schedule::{CAPACITY, Place, Schedule},
+    search::{Meeting, Search, key},
     status::Status,
 };
-use crate::simd::*;
+use crate::{
+    simd::*,
+    threads::{Benches, Threads},
+};
 
 /// A constraint that ends a round broken by this share of its thickness needs another.
 const FAILING: f32 = 0.3;
+
+/// The most constraints for each patch, on average.
+const MOST_CONSTRAINTS: usize = 512;
+/// The meetings that are worth handing to another thread.
+const FEWEST_MEETINGS: usize = 16;
+
+/// A meeting that is to be measured, and where its old constraints are among the former places.
+#[derive(Clone, Debug)]
+struct Due {
+    meeting: u32,
+    old: Range<u32>,
+}
 
 /// The constraints of one meeting.
 #[derive(Clone, Debug)]
 struct Run {
     tracks: [u32; 2],
-    places: Range<usize>,
+    places: Range<u32>,
     /// Whether any holds less than its thickness.
     overlaps: bool,
+}
+
+/// In the order of their meetings.
+#[derive(Debug, Default)]
+struct Runs {
+    runs: Vec<Run>,
+    places: Vec<Place>,
+}
+
+impl Runs {
+    fn clear(&mut self) {
+        self.runs.clear();
+        self.places.clear();
+    }
+
+    #[inline]
+    fn push(&mut self, tracks: [u32; 2], overlaps: bool, places: impl Iterator<Item = Place>) {
+        let first = self.places.len() as u32;
+        self.places.extend(places);
+        let places = first..self.places.len() as u32;
+        if !places.is_empty() {
+            self.runs.push(Run {
+                tracks,
+                places,
+                overlaps,
+            });
+        }
+    }
+
+    fn places(&self, range: &Range<u32>) -> &[Place] {
+        &self.places[range.start as usize..range.end as usize]
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Touching {
     pub schedule: Schedule,
-    /// In the order of their meetings.
-    runs: Vec<Run>,
-    places: Vec<Place>,
-    former: (Vec<Run>, Vec<Place>),
-    measurer: Measurer,
+    list: Runs,
+    former: Runs,
+    due: Vec<Due>,
+    measurers: Benches<Measurer>,
     /// Whether any meeting is.
     restless: bool,
 }
@@ -40,11 +86,17 @@ impl Touching {
     /// Forgets all constraints, and makes room for those among so many `particles`.
     pub fn reset(&mut self, particles: usize) {
         self.schedule.reset(particles);
-        self.runs.clear();
+        self.list.clear();
     }
 
     /// Measures the pairs of the patches that have stirred, where the substep begins.
-    pub fn refresh(&mut self, search: &mut Search, scene: Scene, statuses: &mut [Status]) {
+    pub fn refresh(
+        &mut self,
+        search: &mut Search,
+        scene: Scene,
+        statuses: &mut [Status],
+        threads: Threads,
+    ) {
         if scene.is_first {
             self.schedule.age();
         }
@@ -53,62 +105,107 @@ impl Touching {
                 .iter()
                 .any(|status| status.strayed || (status.stirred && status.engaged))
         {
-            self.rebuild(search, scene, statuses);
+            self.rebuild(search, scene, statuses, threads);
         }
         statuses
             .iter_mut()
             .for_each(|status| status.stirred = false);
     }
 
-    fn rebuild(&mut self, search: &mut Search, scene: Scene, statuses: &mut [Status]) {
-        std::mem::swap(&mut self.runs, &mut self.former.0);
-        std::mem::swap(&mut self.places, &mut self.former.1);
-        self.places.clear();
-        self.restless = false;
-        self.measurer.begin(scene.tracks.len());
-        let (mut runs, former) = (self.former.0.drain(..).peekable(), &self.former.1);
-        let end = |run: Run, schedule: &mut Schedule| {
-            former[run.places]
-                .iter()
-                .for_each(|&place| _ = schedule.remove(place));
-        };
-        for meeting in &mut search.meetings {
-            let (tracks, first) = (meeting.tracks, self.places.len());
-            while let Some(run) = runs.next_if(|run| key(run.tracks) < key(tracks)) {
-                end(run, &mut self.schedule);
-            }
-            let (old, mut overlaps) = runs
-                .next_if(|run| run.tracks == tracks)
-                .map_or((&[][..], false), |run| (&former[run.places], run.overlaps));
-            if statuses[tracks[0] as usize].stirred
-                | statuses[tracks[1] as usize].stirred
-                | (meeting.restless & scene.is_first)
-            {
-                let out = (&mut self.schedule, &mut self.places);
-                overlaps =
-                    self.measurer
-                        .measure((meeting, &search.bundles), &scene, statuses, old, out);
-            } else {
-                self.places.extend_from_slice(old);
-            }
-            self.restless |= meeting.restless;
-            if self.places.len() > first {
-                let places = first..self.places.len();
-                self.runs.push(Run {
-                    tracks,
-                    places,
-                    overlaps,
+    /// Lists the meetings to measure, and says whether any other is restless.
+    fn list_due(&mut self, meetings: &[Meeting], is_first: bool, statuses: &[Status]) -> bool {
+        let (mut runs, mut restless) = (self.list.runs.iter().peekable(), false);
+        self.due.clear();
+        for (meeting, index) in meetings.iter().zip(0..) {
+            if is_stirred(statuses, meeting.tracks) | (meeting.restless & is_first) {
+                while runs
+                    .next_if(|run| key(run.tracks) < key(meeting.tracks))
+                    .is_some()
+                {}
+                let run = runs.next_if(|run| run.tracks == meeting.tracks);
+                self.due.push(Due {
+                    meeting: index,
+                    old: run.map_or(0..0, |run| run.places.clone()),
                 });
+            } else {
+                restless |= meeting.restless;
             }
         }
-        runs.for_each(|run| end(run, &mut self.schedule));
+        restless
+    }
+
+    fn rebuild(
+        &mut self,
+        search: &mut Search,
+        scene: Scene,
+        statuses: &mut [Status],
+        threads: Threads,
+    ) {
+        self.restless = self.list_due(&search.meetings, scene.is_first, statuses);
+        std::mem::swap(&mut self.list, &mut self.former);
+        let Self {
+            schedule,
+            list,
+            former,
+            ..
+        } = self;
+        list.clear();
+        let most = (MOST_CONSTRAINTS * scene.tracks.len()).min(CAPACITY);
+        let mut runs = former.runs.iter().peekable();
+        // A run that has stirred and is not due has lost its meeting.
+        let carry_over =
+            |run: &Run, list: &mut Runs, schedule: &mut Schedule, statuses: &[Status]| {
+                let places = former.places(&run.places).iter().copied();
+                match is_stirred(statuses, run.tracks) {
+                    true => places.for_each(|place| schedule.remove(place)),
+                    false => list.push(run.tracks, run.overlaps, places),
+                }
+            };
+        for wave in self.due.chunks(threads.wave()) {
+            let shares = wave.chunks(threads.share(wave.len(), FEWEST_MEETINGS));
+            let count = shares.len();
+            threads.for_each(shares.zip(self.measurers.take(count)), &|(
+                share,
+                measurer,
+            )| {
+                let meetings = share.iter().map(|due| {
+                    (
+                        &search.meetings[due.meeting as usize],
+                        former.places(&due.old),
+                    )
+                });
+                measurer.measure(meetings, (&search.bundles, schedule), &scene, statuses);
+            });
+            let found = self.measurers.take(count).flat_map(|share| share.found());
+            for (due, (outcome, constraints)) in wave.iter().zip(found) {
+                let meeting = &mut search.meetings[due.meeting as usize];
+                while let Some(run) = runs.next_if(|run| key(run.tracks) < key(meeting.tracks)) {
+                    carry_over(run, list, schedule, statuses);
+                }
+                runs.next_if(|run| run.tracks == meeting.tracks);
+                former
+                    .places(&due.old)
+                    .iter()
+                    .for_each(|&place| schedule.remove(place));
+                meeting.restless = outcome.restless;
+                self.restless |= outcome.restless;
+                statuses[meeting.tracks[0] as usize].suspect |= outcome.suspect;
+                if schedule.len() + constraints.len() <= most {
+                    let places = constraints
+                        .iter()
+                        .map(|(constraint, wins)| schedule.add(constraint, *wins));
+                    list.push(meeting.tracks, outcome.overlaps, places);
+                }
+            }
+        }
+        runs.for_each(|run| carry_over(run, list, schedule, statuses));
     }
 
     /// Has overlaps hold what they have recovered.
     pub fn hold(&mut self, h: f32, statuses: &[Status], previous: &[Vec4]) {
-        for run in self.runs.iter_mut().filter(|run| run.overlaps) {
+        for run in self.list.runs.iter_mut().filter(|run| run.overlaps) {
             run.overlaps = false;
-            for &place in &self.places[run.places.clone()] {
+            for &place in &self.list.places[run.places.start as usize..run.places.end as usize] {
                 run.overlaps |= self.schedule.hold(
                     place,
                     |thickness| give(h, statuses, run.tracks, thickness),
@@ -131,4 +228,8 @@ impl Touching {
             false
         })
     }
+}
+
+fn is_stirred(statuses: &[Status], [a, b]: [u32; 2]) -> bool {
+    statuses[a as usize].stirred | statuses[b as usize].stirred
 }

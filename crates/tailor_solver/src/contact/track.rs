@@ -122,7 +122,10 @@ impl Track {
                     .cone
                     .is_smooth()
         };
+        // The slivers of a fan cross at their hub, where no contact can part them or tell their sides.
+        let is_one_fan = self.patch.hub.is_some() && self.patch.hub == other.patch.hub;
         self.settings.self_collision
+            && !is_one_fan
             && !(self.cone.is_smooth_with(&other.cone)
                 && (self.adjoins(other) || self.patch.neighbours.iter().any(joins)))
     }

@@ -1,9 +1,9 @@
 //! Turns a source into particles, faces and hinges.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::{
-    ClothMesh, Cover, FLATNESS, FaceScale, LOOSE, order,
+    ClothMesh, Cover, Face, LOOSE, Shapes, order,
     source::{Layout, Source},
     topology::{Topology, apex},
 };
@@ -13,7 +13,7 @@ use crate::{
     buckets::Buckets,
     constraints::{
         bending::Hinges,
-        hinge::{Flap, Hinge, Star},
+        hinge::{Hinge, Star},
         weave::Weave,
     },
     parts::Parts,
@@ -22,65 +22,6 @@ use crate::{
 
 /// No particle is lighter than this share of the mean, since light ones pass on tension poorly.
 const LIGHTEST: f32 = 0.1;
-
-/// A simulated triangle at rest.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Face {
-    /// Its corners laid flat, with the warp along Y.
-    pub flat: [Vec2; 3],
-    pub scale: FaceScale,
-}
-
-impl Face {
-    pub fn area(&self) -> f32 {
-        let [a, b, c] = self.flat;
-        0.5 * (b - a).perp_dot(c - a).abs()
-    }
-
-    /// The area of plain fabric that weighs as much.
-    pub fn weighted_area(&self) -> f32 {
-        self.area() * self.scale.density
-    }
-
-    /// The area of plain fabric that takes as much work to stretch.
-    pub fn stiff_area(&self) -> f32 {
-        self.area() * self.scale.stretch
-    }
-
-    /// From corner `k` to the next.
-    pub fn side(&self, k: usize) -> Vec2 {
-        self.flat[(k + 1) % 3] - self.flat[k]
-    }
-
-    /// A unit of warp and a unit of weft, each as a sum of the two sides from corner 0.
-    pub fn threads(&self) -> [[f32; 2]; 2] {
-        let (first, second) = (self.side(0), -self.side(2));
-        [[-second.x, first.x], [second.y, -first.y]]
-            .map(|thread| thread.map(|value| value / first.perp_dot(second)))
-    }
-
-    fn has_area(&self) -> bool {
-        let longest = (0..3).fold(0f32, |longest, k| {
-            longest.max(self.side(k).length_squared())
-        });
-        2.0 * self.area() > (FLATNESS * longest).max(1e-14)
-    }
-
-    /// The face as one half of a hinge on its side `k`.
-    pub fn flap(&self, k: usize, has_grain: bool) -> Flap {
-        let side = self.side(k);
-        Flap {
-            length: side.length(),
-            height: 2.0 * self.area() / side.length(),
-            rigidity: self.scale.bending,
-            warp_share: if has_grain {
-                side.x * side.x / side.length_squared()
-            } else {
-                0.5
-            },
-        }
-    }
-}
 
 pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
     let (mut kept, mut flat) = (Vec::with_capacity(source.triangles.len()), Vec::new());
@@ -124,7 +65,7 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
     );
     kept.iter_mut()
         .for_each(|(corners, _)| *corners = corners.map(|vertex| particles[vertex as usize]));
-    let (triangles, shapes, topology) = sort_and_orient(kept);
+    let (triangles, shapes, topology) = sort_and_orient(kept, !source.scales.is_empty());
 
     let mut lengths = vec![0f32; topology.edges.len()];
     for (face, edges) in shapes.iter().zip(&topology.triangle_edges) {
@@ -142,7 +83,7 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
             .collect(),
         vertex_of_particle,
         flat_triangles: flat.len(),
-        area: sum(shapes.iter().map(Face::area)),
+        area: sum(shapes.iter().map(|face| face.area())),
         weighted_area: sum(areas.iter().copied()),
         areas,
         bounds: Bounds::of(rest.iter().copied()),
@@ -172,7 +113,10 @@ fn sum(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Puts faces in the order of their particles, drops repeats, and winds neighbours alike.
-fn sort_and_orient(faces: Vec<([u32; 3], Face)>) -> (Vec<[u32; 3]>, Vec<Face>, Topology) {
+fn sort_and_orient(
+    faces: Vec<([u32; 3], Face)>,
+    are_scaled: bool,
+) -> (Vec<[u32; 3]>, Shapes, Topology) {
     let sorted = Vec::from_iter(faces.iter().map(|&([a, b, c], _)| {
         [
             a.min(b).min(c),
@@ -180,17 +124,17 @@ fn sort_and_orient(faces: Vec<([u32; 3], Face)>) -> (Vec<[u32; 3]>, Vec<Face>, T
             a.max(b).max(c),
         ]
     }));
-    let by_lowest = Buckets::new(&Vec::from_iter(sorted.iter().map(|corners| corners[0])));
-    let mut order = by_lowest.into_sorted(|face| sorted[face as usize]);
+    let mut order = Buckets::order(&sorted);
     order.dedup_by_key(|face| sorted[*face as usize]);
-    let (mut triangles, mut shapes): (Vec<_>, Vec<_>) =
-        order.into_iter().map(|face| faces[face as usize]).unzip();
+    let ordered = order.iter().map(|&face| &faces[face as usize]);
+    let mut triangles = Vec::from_iter(ordered.clone().map(|face| face.0));
+    let mut shapes = Shapes::new(ordered.map(|face| face.1), are_scaled);
     let mut topology = Topology::new(&triangles);
     let flips = topology.flips(&triangles);
     if flips.contains(&true) {
         for face in (0..flips.len()).filter(|&face| flips[face]) {
             triangles[face].swap(1, 2);
-            shapes[face].flat.swap(1, 2);
+            shapes.flip(face);
         }
         topology = Topology::new(&triangles);
     }
@@ -219,9 +163,9 @@ fn attach_flat_corners(flat: &[[u32; 3]], positions: &[Vec3], particles: &mut [u
     }
 }
 
-fn particle_areas(triangles: &[[u32; 3]], shapes: &[Face], count: usize) -> Vec<f32> {
+fn particle_areas(triangles: &[[u32; 3]], shapes: &Shapes, count: usize) -> Vec<f32> {
     let mut areas = vec![0.0f32; count];
-    for (corners, face) in triangles.iter().zip(shapes) {
+    for (corners, face) in triangles.iter().zip(shapes.iter()) {
         corners
             .iter()
             .for_each(|&corner| areas[corner as usize] += face.weighted_area() / 3.0);

@@ -2,7 +2,7 @@
 //!
 //! Loading a particle costs more than moving it, so kernels work on edges three at a time.
 
-use super::{Face, topology::Topology};
+use super::{Shapes, topology::Topology};
 use crate::{batches::Batches, parts::Parts, simd::*};
 
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub(crate) struct Cover {
 impl Cover {
     pub fn new(
         triangles: &[[u32; 3]],
-        shapes: &[Face],
+        shapes: &Shapes,
         topology: &Topology,
         parts: &Parts,
     ) -> Self {
@@ -31,9 +31,9 @@ impl Cover {
         let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
         let batches = Batches::disjoint(&corners, parts);
         let inverse_areas =
-            batches.lanes(|index| [shapes[faces[index] as usize].weighted_area().recip()]);
+            batches.lanes(|index| [shapes.get(faces[index] as usize).weighted_area().recip()]);
         let mut areas = vec![[[TINY; 2]; LANES]; parts.blocks(parts.whole()).end];
-        for ((corners, shape), &is_picked) in triangles.iter().zip(shapes).zip(&is_picked) {
+        for ((corners, shape), &is_picked) in triangles.iter().zip(shapes.iter()).zip(&is_picked) {
             for &corner in corners {
                 let [all, picked] = &mut areas.as_flattened_mut()[corner as usize];
                 *all += shape.area();

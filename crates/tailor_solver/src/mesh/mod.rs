@@ -3,6 +3,7 @@
 mod build;
 mod cover;
 mod cut;
+mod face;
 mod order;
 mod source;
 pub(crate) mod topology;
@@ -11,8 +12,8 @@ mod weld;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use build::Face;
 use cover::Cover;
+pub(crate) use face::{Face, Shapes};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 pub(crate) use source::check;
@@ -32,8 +33,7 @@ use crate::{
 
 /// Vertices closer than this share of the mesh's size are one point.
 const WELD_TOLERANCE: f32 = 1e-5;
-/// A triangle lower than this share of its longest side has no area.
-const FLATNESS: f32 = 1e-4;
+
 const LOOSE: u32 = u32::MAX;
 
 /// The rest shape of a cloth, ready to simulate. Cloths can share one.
@@ -54,7 +54,7 @@ pub struct ClothMesh {
     pub(crate) bounds: Bounds,
     /// Of particles: each once, with an area, and wound like its neighbours.
     pub(crate) triangles: Vec<[u32; 3]>,
-    pub(crate) shapes: Vec<Face>,
+    pub(crate) shapes: Shapes,
     pub(crate) topology: Topology,
     /// For each edge, the longest of its sides. They differ along a gathered seam.
     pub(crate) lengths: Vec<f32>,
@@ -300,8 +300,11 @@ impl ClothMesh {
     }
 
     /// The triangle of a side, as one half of a hinge on it.
+    #[inline(always)]
     pub(crate) fn flap(&self, side: u32) -> Flap {
-        self.shapes[side as usize / 3].flap(side as usize % 3, self.weave.is_some())
+        self.shapes
+            .get(side as usize / 3)
+            .flap(side as usize % 3, self.weave.is_some())
     }
 }
 

@@ -27,8 +27,17 @@ pub(super) fn sort_into_rows(vertices: &mut [u32], positions: &[Vec3]) {
     let size = Bounds::of(vertices.iter().map(|&v| positions[v as usize])).size();
     let [across, along] = [[2, 1], [0, 2], [0, 1]][size.min_position()];
     let sort = |vertices: &mut [u32], axis: usize| {
-        let place = |vertex: u32| positions[vertex as usize][axis];
-        vertices.sort_unstable_by(|&a, &b| place(a).total_cmp(&place(b)).then(a.cmp(&b)));
+        // Integers in the order of the coordinates, which sort without branches.
+        let mut keys = [i64::MAX; LANES];
+        for (key, &vertex) in keys.iter_mut().zip(&*vertices) {
+            let bits = positions[vertex as usize][axis].to_bits().cast_signed();
+            *key = i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(vertex);
+        }
+        keys[..vertices.len()].sort_unstable();
+        vertices
+            .iter_mut()
+            .zip(keys)
+            .for_each(|(vertex, key)| *vertex = key as u32);
     };
     sort(vertices, across);
     vertices

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::{Bounds, ClothMesh, MeshError};
+use crate::{Bounds, ClothMesh, MeshError, simd::TINY};
 
 /// A mesh as it is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -94,18 +94,22 @@ impl Source {
         let [a, b, c] = self.triangles[triangle]
             .map(|vertex| self.positions[self.first_copies[vertex as usize] as usize]);
         let (first, second) = (b - a, c - a);
+        if let Layout::Panels(flat) = &self.layout {
+            return flat[triangle];
+        }
+        let length = first.length();
+        let second = Vec2::new(first.dot(second), first.cross(second).length()) / (length + TINY);
+        let first = Vec2::X * length;
         let warp = match &self.layout {
-            Layout::Panels(flat) => return flat[triangle],
-            Layout::Plain => first,
             // Along the warp, U does not change.
             Layout::Textured(uvs) => {
                 let [u0, u1, u2] = uvs[triangle].map(|uv| uv.x);
-                second * (u1 - u0) - first * (u2 - u0)
+                (second * (u1 - u0) - first * (u2 - u0)).normalize_or(Vec2::X)
             }
+            _ => Vec2::X,
         };
-        let warp = warp.try_normalize().unwrap_or(first.normalize_or_zero());
-        let weft = warp.cross(first.cross(second).normalize_or_zero());
-        [Vec3::ZERO, first, second].map(|corner| Vec2::new(corner.dot(weft), corner.dot(warp)))
+        let turned = |corner: Vec2| Vec2::new(corner.perp_dot(warp), corner.dot(warp));
+        [Vec2::ZERO, turned(first), turned(second)]
     }
 }
 

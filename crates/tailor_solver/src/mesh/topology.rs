@@ -18,24 +18,25 @@ pub(crate) struct Topology {
 
 impl Topology {
     pub fn new(triangles: &[[u32; 3]]) -> Self {
-        let ends = Vec::from_iter(
-            triangles
-                .iter()
-                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
-                .map(|[a, b]| [a.min(b), a.max(b)]),
-        );
-        let by_low = Buckets::new(&Vec::from_iter(ends.iter().map(|ends| ends[0])));
-        let sides = by_low.into_sorted(|side| ends[side as usize][1]);
-        let (mut edges, mut side_starts) = (Vec::new(), Vec::new());
+        let side = |a: u32, b: u32| [a.min(b), a.max(b)];
+        let ends = triangles
+            .iter()
+            .map(|&[a, b, c]| [side(a, b), side(b, c), side(c, a)]);
+        let ends = Vec::from_iter(ends).into_flattened();
+        let sides = Buckets::order(&ends);
+        let (mut edges, mut side_starts) = (vec![[0; 2]; sides.len()], vec![0; sides.len() + 1]);
+        let (mut count, mut last) = (0, [u32::MAX; 2]);
         let mut triangle_edges = vec![[0; 3]; triangles.len()];
         for (index, &side) in (0..).zip(&sides) {
-            if edges.last() != Some(&ends[side as usize]) {
-                edges.push(ends[side as usize]);
-                side_starts.push(index);
-            }
-            triangle_edges.as_flattened_mut()[side as usize] = edges.len() as u32 - 1;
+            let ends = ends[side as usize];
+            // A repeat is written too, and then written over, which is faster than a branch.
+            (edges[count], side_starts[count]) = (ends, index);
+            count += usize::from(std::mem::replace(&mut last, ends) != ends);
+            triangle_edges.as_flattened_mut()[side as usize] = count as u32 - 1;
         }
-        side_starts.push(sides.len() as u32);
+        side_starts[count] = sides.len() as u32;
+        edges.truncate(count);
+        side_starts.truncate(count + 1);
         let mut across = Vec::from_iter(0..sides.len() as u32);
         for range in side_starts.windows(2) {
             if let [a, b] = sides[range[0] as usize..range[1] as usize] {
@@ -71,6 +72,10 @@ impl Topology {
     /// Which triangles to flip so that neighbours wind alike. In each piece, the majority stays.
     pub fn flips(&self, triangles: &[[u32; 3]]) -> Vec<bool> {
         let start = |side: u32| triangles.as_flattened()[side as usize];
+        let agrees = |(&other, side): (&u32, u32)| (other == side) | (start(other) != start(side));
+        if self.across.iter().zip(0..).all(agrees) {
+            return vec![false; triangles.len()];
+        }
         let mut flips = vec![None; triangles.len()];
         let mut piece = Vec::new();
         for seed in 0..triangles.len() {

@@ -62,8 +62,9 @@ impl<'a> Unfolder<'a> {
     pub fn new(mesh: &'a ClothMesh) -> Self {
         let mut entries = Vec::with_capacity(3 * mesh.triangles.len());
         let mut ends = vec![End::default(); mesh.rest.len()];
-        for (face, (corners, shape)) in (0..).zip(mesh.triangles.iter().zip(&mesh.shapes)) {
-            let next = [0, 1, 2].map(|k| passage(mesh, 3 * face + k).unwrap_or(BLOCKED));
+        for (face, (corners, shape)) in (0..).zip(mesh.triangles.iter().zip(mesh.shapes.iter())) {
+            let next = |k| passage(mesh, 3 * face + k).unwrap_or(BLOCKED);
+            let next = [next(0), next(1), next(2)];
             let [a, b, c] = corners.map(|corner| mesh.rest[corner as usize]);
             let (center, normal) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize_or_zero());
             for (k, point) in [a, b, c].into_iter().enumerate() {
@@ -92,12 +93,11 @@ impl<'a> Unfolder<'a> {
     /// They are walked in turns, so that the CPU need not wait for each look-up.
     pub fn lines(&self, pairs: impl Iterator<Item = [u32; 2]>) -> [Option<Line>; LANES] {
         let (mut walks, mut count) = ([Walk::default(); LANES], 0);
-        for walk in pairs
-            .enumerate()
-            .filter_map(|(lane, pair)| self.start(lane, pair))
-        {
-            walks[count] = walk;
-            count += 1;
+        for (lane, pair) in pairs.enumerate() {
+            if let Some(walk) = self.start(lane, pair) {
+                walks[count] = walk;
+                count += 1;
+            }
         }
         let mut lines = [None; LANES];
         for _ in 0..MOST_TRIANGLES {
@@ -125,16 +125,18 @@ impl<'a> Unfolder<'a> {
         lines
     }
 
+    #[inline(always)]
     fn start(&self, lane: usize, [source, target]: [u32; 2]) -> Option<Walk> {
         let (from, to) = (
             self.ends.get(source as usize)?,
             self.ends.get(target as usize)?,
         );
         let face = from.corner as usize / 3;
-        let (corners, shape) = (self.mesh.triangles[face], &self.mesh.shapes[face]);
+        let (corners, shape) = (self.mesh.triangles[face], self.mesh.shapes.get(face));
         let normal = (from.normal + to.normal).cross(to.inset - from.inset);
         let offset = normal.dot(from.inset);
-        let is_left = corners.map(|corner| self.mesh.rest[corner as usize].dot(normal) > offset);
+        let is_left = |k: usize| self.mesh.rest[corners[k] as usize].dot(normal) > offset;
+        let is_left = [is_left(0), is_left(1), is_left(2)];
         // One bit for each side, set where it runs from right to left.
         let exits = (0..3).map(|k| u32::from(!is_left[k] & is_left[(k + 1) % 3]) << k);
         let k = exits.sum::<u32>().trailing_zeros() as usize;
@@ -143,11 +145,12 @@ impl<'a> Unfolder<'a> {
         }
         let mirror = Vec2::new(shape.side(0).perp_dot(shape.side(1)).signum(), 1.0);
         let origin = shape.flat[from.corner as usize % 3];
+        let place = |corner: usize| (shape.flat[corner] - origin) * mirror;
         Some(Walk {
             lane,
             target,
             side: self.entries[3 * face + (k + 2) % 3].next[0],
-            ends: [(k + 1) % 3, k].map(|corner| (shape.flat[corner] - origin) * mirror),
+            ends: [place((k + 1) % 3), place(k)],
             normal,
             offset,
         })
@@ -155,10 +158,11 @@ impl<'a> Unfolder<'a> {
 }
 
 /// The side across from `side`, if a line may pass there.
+#[inline(always)]
 fn passage(mesh: &ClothMesh, side: u32) -> Option<u32> {
     let other = mesh.topology.across(side)?;
     let [(here, near), (there, far)] = [side, other].map(|side| {
-        let shape = &mesh.shapes[side as usize / 3];
+        let shape = mesh.shapes.get(side as usize / 3);
         (shape.scale.stretch, shape.side(side as usize % 3))
     });
     let corners = mesh.triangles.as_flattened();

@@ -8,9 +8,9 @@ const NONE: u32 = u32::MAX;
 /// For each vertex, the first vertex within `tolerance` of it. `corner` is a point near the mesh.
 pub(super) fn first_copies(positions: &[Vec3], corner: Vec3, tolerance: f32) -> Vec<u32> {
     // Cells much wider than the tolerance mean that most vertices look in one cell only.
+    let per_cell = (32.0 * tolerance).recip();
     let cell = |point: Vec3| {
-        ((point - corner) / (32.0 * tolerance) + 0.37)
-            .floor()
+        ((point - corner) * per_cell + 0.37)
             .clamp(Vec3::splat(-1e9), Vec3::splat(1e9))
             .as_ivec3()
     };

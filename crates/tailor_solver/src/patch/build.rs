@@ -7,35 +7,44 @@ use super::{
     cover::{Region, regions},
 };
 use crate::{
-    Bounds, ClothMesh, batch::Batch, boxes::spatial_order, disjoint_sets::DisjointSets, simd::*,
+    Bounds, ClothMesh, batch::Batch, boxes::spatial_order, buckets::Buckets,
+    disjoint_sets::DisjointSets, simd::*,
 };
 
 /// With this angle of cloth round a point on its border, in radians, flat cloth can overlap itself.
 const NOTCH: f32 = 4.5;
+/// A particle with more triangles than this is the hub of a fan.
+const MOST_SPOKES: u32 = 40;
 
 impl Patch {
     /// Neighbours in space come close together.
     pub fn cover(mesh: &ClothMesh) -> Vec<Arc<Self>> {
         let (regions, mut builder) = (regions(mesh), Builder::new(mesh));
-        let order = spatial_order(regions.iter().map(|region| region.center));
-        let (mut patches, mut holders) = (Vec::new(), Vec::new());
+        let order = spatial_order(regions.iter().map(|region| region.center.into()));
+        let (mut patches, mut particles, mut holders) =
+            (Vec::with_capacity(order.len()), Vec::new(), Vec::new());
         for (region, number) in order.iter().map(|&index| &regions[index as usize]).zip(0..) {
             patches.push(builder.patch(region));
-            holders.extend(region.particles.iter().map(|&particle| [particle, number]));
+            particles.extend_from_slice(&region.particles);
+            holders.resize(particles.len(), number);
         }
-        holders.sort_unstable();
-        for sharing in holders.chunk_by(|a, b| a[0] == b[0]) {
-            // Not all that meet at the hub of a huge fan need to know it.
-            for &[_, patch] in sharing {
-                let others = sharing.iter().take(LANES).map(|holder| holder[1]);
-                patches[patch as usize].neighbours.extend(others);
+        let sharers = Buckets::new(&particles);
+        for sharing in (0..mesh.rest.len()).map(|particle| sharers.get(particle)) {
+            for &own in sharing {
+                let neighbours = &mut patches[holders[own as usize] as usize].neighbours;
+                // Not all that meet at the hub of a huge fan need to know it.
+                for other in sharing
+                    .iter()
+                    .take(LANES)
+                    .map(|&other| holders[other as usize])
+                {
+                    if !neighbours.contains(&other) {
+                        neighbours.push(other);
+                    }
+                }
             }
         }
-        for patch in &mut patches {
-            patch.neighbours.sort_unstable();
-            patch.neighbours.dedup();
-            patch.neighbours.shrink_to_fit();
-        }
+
         patches.into_iter().map(Arc::new).collect()
     }
 
@@ -59,6 +68,8 @@ struct Builder<'a> {
     pieces: DisjointSets,
     notched: Vec<bool>,
     clearances: Vec<f32>,
+    /// For each particle, its number of triangles.
+    spokes: Vec<u32>,
     vertex_is_taken: Vec<bool>,
     /// For each particle of the patch in hand, its slot.
     slots: Vec<u32>,
@@ -69,9 +80,15 @@ impl<'a> Builder<'a> {
         let mut pieces = DisjointSets::default();
         pieces.reset(mesh.rest.len());
         mesh.edges().iter().for_each(|&[a, b]| pieces.join(a, b));
+        let mut spokes = vec![0; mesh.rest.len()];
+        mesh.triangles
+            .as_flattened()
+            .iter()
+            .for_each(|&corner| spokes[corner as usize] += 1);
         Self {
             mesh,
             pieces,
+            spokes,
             notched: notches(mesh),
             clearances: clearances(mesh),
             vertex_is_taken: vec![false; mesh.rest.len()],
@@ -92,7 +109,7 @@ impl<'a> Builder<'a> {
         let in_slot = |slot: usize| *particles.get(slot).unwrap_or(&particles[0]);
         let area: f32 = triangles
             .iter()
-            .map(|&triangle| mesh.shapes[triangle as usize].area())
+            .map(|&triangle| mesh.shapes.get(triangle as usize).area())
             .sum();
         let density = area / triangles.len() as f32 / (mesh.area / mesh.triangles.len() as f32);
         let mut patch = Patch {
@@ -114,7 +131,11 @@ impl<'a> Builder<'a> {
             spacing: mesh.spacing() * (1.4 * density.sqrt()).clamp(0.1, 1.0),
             piece: self.pieces.find(particles[0]),
             notched: particles.iter().any(|&p| self.notched[p as usize]),
-            neighbours: Vec::new(),
+            hub: particles
+                .iter()
+                .copied()
+                .find(|&p| self.spokes[p as usize] > MOST_SPOKES),
+            neighbours: Vec::with_capacity(LANES),
         };
         for (&particle, slot) in particles.iter().zip(0..) {
             self.slots[particle as usize] = slot;
@@ -155,7 +176,7 @@ fn notches(mesh: &ClothMesh) -> Vec<bool> {
             *angles[end as usize].get_or_insert(0.0) += if sides > 2 { NOTCH } else { 0.0 };
         }
     }
-    for (corners, face) in mesh.triangles.iter().zip(&mesh.shapes) {
+    for (corners, face) in mesh.triangles.iter().zip(mesh.shapes.iter()) {
         for (k, &corner) in corners.iter().enumerate() {
             if let Some(angle) = &mut angles[corner as usize] {
                 *angle += face.side(k).angle_to(-face.side((k + 2) % 3)).abs();
@@ -168,7 +189,7 @@ fn notches(mesh: &ClothMesh) -> Vec<bool> {
 /// For each particle, its least height over the opposite side of a triangle.
 fn clearances(mesh: &ClothMesh) -> Vec<f32> {
     let mut least = vec![f32::INFINITY; mesh.rest.len()];
-    for (corners, face) in mesh.triangles.iter().zip(&mesh.shapes) {
+    for (corners, face) in mesh.triangles.iter().zip(mesh.shapes.iter()) {
         for (k, &corner) in corners.iter().enumerate() {
             let height = 2.0 * face.area() / face.side((k + 1) % 3).length();
             least[corner as usize] = least[corner as usize].min(height);

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::{EDGES, SLOTS};
 use crate::{ClothMesh, simd::LANES};
@@ -19,27 +19,35 @@ pub(super) struct Region {
     /// Those that no earlier region has.
     pub edges: Vec<u32>,
     pub triangles: Vec<u32>,
-    pub center: Vec3,
+    pub center: Vec3A,
 }
 
 struct Grower<'a> {
     mesh: &'a ClothMesh,
-    centers: Vec<Vec3>,
+    centers: Vec<Vec3A>,
     triangle_is_taken: Vec<bool>,
     edge_is_taken: Vec<bool>,
+    /// For each triangle, the last region that had it on its rim.
+    rims: Vec<usize>,
     /// For each particle, how many of its triangles are left, and the last region to have it.
     left: Vec<u32>,
     holders: Vec<usize>,
 }
 
 pub(super) fn regions(mesh: &ClothMesh) -> Vec<Region> {
-    let center =
-        |corners: &[u32; 3]| corners.iter().map(|&p| mesh.rest[p as usize]).sum::<Vec3>() / 3.0;
+    let center = |corners: &[u32; 3]| {
+        corners
+            .iter()
+            .map(|&p| Vec3A::from(mesh.rest[p as usize]))
+            .sum::<Vec3A>()
+            / 3.0
+    };
     let mut grower = Grower {
         mesh,
         centers: mesh.triangles.iter().map(center).collect(),
         triangle_is_taken: vec![false; mesh.triangles.len()],
         edge_is_taken: vec![false; mesh.edges().len()],
+        rims: vec![usize::MAX; mesh.triangles.len()],
         left: vec![0; mesh.rest.len()],
         holders: vec![usize::MAX; mesh.rest.len()],
     };
@@ -82,7 +90,8 @@ impl Grower<'_> {
             triangles: Vec::with_capacity(SLOTS),
             center: self.centers[seed as usize],
         };
-        let mut rim = vec![seed];
+        let mut rim = Vec::with_capacity(SLOTS);
+        rim.push(seed);
         while region.triangles.len() < SLOTS && region.edges.len() + 2 <= EDGES.len() * LANES {
             // Triangles that fill a notch come first, then those that would be cut off, then the nearest.
             let rank = |&index: &usize| {
@@ -139,7 +148,9 @@ impl Grower<'_> {
                 .take(MOST_SIDES)
                 .map(|side| side / 3)
             {
-                if !self.triangle_is_taken[other as usize] && !rim.contains(&other) {
+                if !self.triangle_is_taken[other as usize]
+                    && std::mem::replace(&mut self.rims[other as usize], number) != number
+                {
                     rim.push(other);
                 }
             }

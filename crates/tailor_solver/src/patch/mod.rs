@@ -55,6 +55,8 @@ pub(crate) struct Patch {
     pub piece: u32,
     /// Whether it holds the end of a slit, or an edge of over two triangles.
     pub notched: bool,
+    /// One of its particles that has very many triangles round it.
+    pub hub: Option<u32>,
     /// The patches that it shares a particle with, itself among them.
     pub neighbours: Vec<u32>,
 }
@@ -91,8 +93,8 @@ impl Patch {
 
 /// The slots of features with so many `corners`, as a bit for each.
 #[inline(always)]
-pub(crate) fn slot_bits<S: Simd>(codes: u32x16<S>, corners: usize) -> u32x16<S> {
-    let (one, mut bits) = (u32x16::splat(codes.simd, 1), u32x16::splat(codes.simd, 0));
+pub(crate) fn slot_bits<S: Simd, V: SimdInt<S, Element = u32>>(codes: V, corners: usize) -> V {
+    let (one, mut bits) = (V::splat(codes.token(), 1), V::splat(codes.token(), 0));
     for corner in 0..corners as u32 {
         bits |= one << ((codes >> (corner * SLOT_BITS)) & (SLOTS as u32 - 1));
     }

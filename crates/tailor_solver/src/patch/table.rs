@@ -6,9 +6,9 @@ use glam::Vec3;
 use super::{SLOT_BITS, SLOTS};
 use crate::{
     Bounds,
-    batch::Batch,
     boxes::{Boxes, Columns},
     simd::*,
+    transpose::Particles,
 };
 
 /// A vector for each slot of a patch.
@@ -51,7 +51,7 @@ pub(crate) enum Table<S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Table<S, N> {
     #[inline(always)]
     pub fn new(patches: [Slots<S>; N]) -> Self {
-        if S::f32s::LEN >= LANES {
+        if is_one_register(patches[0][0].x.simd) {
             return Self::Columns(patches);
         }
         let mut rows = [[Block::default(); 2]; N];
@@ -67,8 +67,8 @@ impl<S: Simd, const N: usize> Table<S, N> {
         let slots = (codes >> (corner * SLOT_BITS)) & ((1 << SLOT_BITS) - 1);
         match self {
             Self::Rows(rows) => {
-                let batch = Batch::from_corners([slots]);
-                batch.gather(codes.simd, each(rows.as_flattened()), 0).xyz
+                let offsets = ((slots & (N * SLOTS - 1) as u32) << 4).to_array();
+                Points::from_each(codes.simd, &Picks { rows, offsets }).xyz
             }
             Self::Columns(columns) if patches[0] == patches[1] => {
                 shuffle(&columns[patches[0]], slots)
@@ -91,6 +91,19 @@ impl<S: Simd> Table<S, 1> {
             self.pick(codes, 1, [0; 2]),
             self.pick(codes, 2, [0; 2]),
         ]
+    }
+}
+
+/// Sixteen of a table's rows.
+struct Picks<'a, const N: usize> {
+    rows: &'a [[Block; 2]; N],
+    offsets: [u32; LANES],
+}
+
+impl<const N: usize> Particles for Picks<'_, N> {
+    #[inline(always)]
+    fn at(&self, lane: usize) -> [f32; 4] {
+        each(self.rows.as_flattened())[self.offsets[lane] as usize / 16 % (N * SLOTS)].to_array()
     }
 }
 

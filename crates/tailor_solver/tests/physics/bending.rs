@@ -27,7 +27,8 @@ fn cantilever(ratio: f32, edges: u32, model: BendingModel) -> f32 {
     let strip = with_options(
         made_of(pinned(Cloth::new(mesh, Pose::IDENTITY), 0..10), fabric),
         |options| {
-            options.quality = Quality::Substeps((0.014 / (step * step)) as u32);
+            // Just enough for the rigidity. With many more, a substep's fall is lost in rounding.
+            options.quality = Quality::Substeps((0.01 / (step * step)) as u32);
             options.bending = model;
             options.self_collision = false;
         },
@@ -54,7 +55,7 @@ fn a_cantilever_droops_as_the_beam_equation_says_at_two_resolutions() {
             assert_near(
                 cantilever(ratio, edges, BendingModel::Isometric),
                 degrees,
-                3.0,
+                1.0,
             );
         }
     }

@@ -1,6 +1,6 @@
 //! Meshes and settings as they come: untidy, wrong or random.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use proptest::prelude::*;
 use tailor_solver::*;
 
@@ -92,20 +92,23 @@ fn unshared_doubled_and_flipped_triangles_weld_into_the_clean_mesh() {
 
 #[test]
 fn a_fan_of_many_triangles_is_stable() {
-    let rim = (0..500)
-        .map(|i| Vec3::new((i as f32 * 0.0125).cos(), 0.0, (i as f32 * 0.0125).sin()) * 0.3);
-    let triangles = Vec::from_iter((0..499).map(|i| [500, i + 1, i]));
-    let mesh = ClothMesh::new(&Vec::from_iter(rim.chain([Vec3::ZERO])), &triangles).unwrap();
-    let (mut solver, id) = world(
-        Environment::EARTH,
-        pinned(Cloth::new(mesh.into(), Pose::IDENTITY), [500]),
-    );
-    run(&mut solver, 2.0);
-    assert!(!solver[id].take_blow_up());
-    assert_below(
-        highest(positions(&solver[id]).iter().map(|point| point.length())),
-        0.305,
-    );
+    for count in [100, 500, 1500] {
+        let turn = |i: u32| Vec2::from_angle(6.25 * i as f32 / count as f32) * 0.3;
+        let rim = (0..count).map(|i| Vec3::new(turn(i).x, 0.0, turn(i).y));
+        let triangles = Vec::from_iter((0..count - 1).map(|i| [count, i + 1, i]));
+        let mesh = ClothMesh::new(&Vec::from_iter(rim.chain([Vec3::ZERO])), &triangles).unwrap();
+        let (mut solver, id) = world(
+            Environment::EARTH,
+            pinned(Cloth::new(mesh.into(), Pose::IDENTITY), [count]),
+        );
+        run(&mut solver, 2.0);
+        assert!(!solver[id].take_blow_up());
+        assert_below(
+            highest(positions(&solver[id]).iter().map(|point| point.length())),
+            0.305,
+        );
+        assert_below(highest(step_speeds(&mut solver, id)), 1.0);
+    }
 }
 
 proptest! {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use tailor_solver::*;
 
 use crate::{solids::alone, support::*};
@@ -128,7 +128,10 @@ fn threads_within_one_large_cloth_do_not_change_a_bit() {
         });
         world(
             Environment::EARTH,
-            alone(pinned(Cloth::new(mesh, Pose::IDENTITY), [0, 119])),
+            alone(made_of(
+                pinned(Cloth::new(mesh, Pose::IDENTITY), [0, 119]),
+                Fabric::POPLIN.with_stretch(f32::INFINITY),
+            )),
         )
     };
     let ((mut serial, id), (mut threaded, _)) = (hung(), hung());
@@ -149,4 +152,33 @@ fn threads_within_one_large_cloth_do_not_change_a_bit() {
     assert_eq!(positions(&serial[id]), positions(&threaded[id]));
     // Nothing gives way where the parts meet.
     assert_below(highest(strains(&serial[id])), 0.2);
+}
+
+#[test]
+fn sharing_out_contacts_does_not_change_a_bit() {
+    let dropped = || {
+        let pose = Pose {
+            rotation: Quat::from_rotation_x(1.4),
+            ..at(0.0, 0.75, 0.0)
+        };
+        let (mut solver, id) = world(Environment::EARTH, Cloth::new(square(1.2, 84), pose));
+        let spike =
+            [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z, Vec3::Y].map(|corner| corner * 0.14);
+        let spike = ColliderMesh::convex_hull(&spike).unwrap();
+        add(&mut solver, Shape::Mesh(spike.into()), at(0.2, 0.0, 0.1));
+        add(&mut solver, Shape::Plane, Pose::IDENTITY);
+        (solver, id)
+    };
+    let ((mut whole, id), (mut shared, _)) = (dropped(), dropped());
+    let backwards: Join = &|first, second| {
+        second();
+        first();
+    };
+    for _ in 0..frames(0.4) {
+        whole.step(DT);
+        shared.predict(DT);
+        shared.solve_with(|jobs| jobs.for_each(|job| job.solve_with(backwards)));
+    }
+    assert!(whole.cloth_contacts().count() > 200 && whole.collider_contacts().len() > 200);
+    assert_eq!(positions(&whole[id]), positions(&shared[id]));
 }

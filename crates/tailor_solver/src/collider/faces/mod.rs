@@ -14,17 +14,21 @@ use search::Search;
 pub(super) use size::FaceSize;
 
 use super::{
-    Collider, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED, snags::Snags, sweep::Encounter,
+    Collider, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED, runs::Paths, snags::Snags,
+    sweep::Encounter,
 };
 use crate::{
     patch::{Patch, SLOTS, StoredSlots, furthest_squared},
     simd::*,
+    threads::{Benches, Threads},
 };
 
 /// Round a sharp part, contacts push each other in. They are swept again, up to this many times, while
 /// one has sunk by this share of its margin.
 const MOST_SWEEPS: u32 = 4;
 const HARD_PUSH: f32 = 0.3;
+/// The patches whose alarms are worth handing to another thread.
+const FEWEST_ALARMS: usize = 8;
 
 /// A point on a face of the cloth, and the plane that it must stay in front of.
 #[derive(Clone, Copy, Debug)]
@@ -149,37 +153,59 @@ impl FaceContacts {
         collider: &Collider,
         (patches, size, snags): (&[Arc<Patch>], FaceSize, &Snags),
         encounter: &Encounter,
-        scratch: &mut Scratch,
-        previous: &mut [Block],
-        positions: &mut [Block],
+        scratches: &mut Benches<Scratch>,
+        [previous, positions]: Paths,
+        threads: Threads,
     ) {
         let (previous, positions) = (each_mut(previous), each_mut(positions));
-        let to_local = encounter.sweep.final_inverse();
+        let (to_local, odometer) = (encounter.sweep.final_inverse(), self.odometer);
         let end_time = encounter.time + 0.99 * encounter.interval;
-        for (index, alarm) in self.alarms.iter_mut().enumerate() {
-            let (watch, expired) = (&mut self.watches[index], alarm.expiry < end_time);
-            if expired || alarm.distance <= self.odometer {
-                let patch = &*patches[index];
-                let mut left =
-                    watch.allowance - watch.stray(patch, &to_local, encounter, positions);
-                if expired || left < 0.0 {
-                    let search =
-                        Search::new(collider, patch, size, encounter, [previous, positions]);
-                    alarm.expiry = search.run(watch, scratch);
-                    watch
-                        .contacts
-                        .retain(|contact| !snags.frees(contact.corners));
-                    left = watch.allowance - watch.stray(patch, &to_local, encounter, positions);
+        let rings = |alarm: &Alarm| alarm.expiry < end_time || alarm.distance <= odometer;
+        let ringing = self.alarms.iter().filter(|alarm| rings(alarm)).count();
+        let look_again = |(patch, watch, alarm): (&Patch, &mut Watch, &mut Alarm),
+                          scratch: &mut Scratch| {
+            let left = |watch: &Watch| {
+                watch.allowance - watch.stray(patch, &to_local, encounter, positions)
+            };
+            let still_left = (alarm.expiry >= end_time)
+                .then(|| left(watch))
+                .filter(|&left| left >= 0.0);
+            let left = still_left.unwrap_or_else(|| {
+                let search = Search::new(collider, patch, size, encounter, [previous, positions]);
+                alarm.expiry = search.run(watch, scratch);
+                watch
+                    .contacts
+                    .retain(|contact| !snags.frees(contact.corners));
+                left(watch)
+            });
+            // The patch and a course that moves may part in opposite directions.
+            let parting = if watch.velocity == Vec3::ZERO {
+                1.0
+            } else {
+                2.0
+            };
+            alarm.distance = odometer + f64::from(left / parting);
+            alarm.touches = !watch.contacts.is_empty();
+        };
+        if ringing > 0 {
+            let share = threads.share(patches.len(), FEWEST_ALARMS * patches.len() / ringing);
+            let shares = patches
+                .chunks(share)
+                .zip(self.watches.chunks_mut(share))
+                .zip(self.alarms.chunks_mut(share));
+            let scratches = scratches.take(shares.len());
+            threads.for_each(shares.zip(scratches), &|(
+                ((patches, watches), alarms),
+                scratch,
+            )| {
+                for ((patch, watch), alarm) in patches.iter().zip(watches).zip(alarms) {
+                    if rings(alarm) {
+                        look_again((patch, watch, alarm), scratch);
+                    }
                 }
-                // The patch and a course that moves may part in opposite directions.
-                let parting = if watch.velocity == Vec3::ZERO {
-                    1.0
-                } else {
-                    2.0
-                };
-                alarm.distance = self.odometer + f64::from(left / parting);
-                alarm.touches = !watch.contacts.is_empty();
-            }
+            });
+        }
+        for (watch, alarm) in self.watches.iter().zip(&self.alarms) {
             if alarm.touches {
                 watch.solve(&to_local, encounter, previous, positions);
             }

@@ -6,13 +6,21 @@ use glam::Vec3;
 use super::{Scratch, Surface, fences::Fences};
 use crate::{
     boxes::{Columns, FAR},
-    collider::{plane::Plane, response::Response, sweep::Encounter},
+    collider::{
+        plane::Plane,
+        response::Response,
+        runs::{Paths, Run},
+        sweep::Encounter,
+    },
     simd::*,
+    threads::{Benches, Threads, front},
 };
 
 /// When a particle is surveyed for, so are those in its block that have used this share of their
 /// allowance. Together they cost little more.
 const NEARLY: f32 = 0.6;
+/// The blocks that are worth handing to another thread.
+const FEWEST_BLOCKS: usize = 16;
 
 #[derive(Debug, Default)]
 pub(in crate::collider) struct ParticlePlanes(Vec<Fences>);
@@ -67,10 +75,30 @@ impl ParticlePlanes {
         &mut self,
         surface: &Surface,
         encounter: &Encounter,
-        scratch: &mut Scratch,
+        scratches: &mut Benches<Scratch>,
         blocks: &[u32],
-        previous: &mut [Block],
-        positions: &mut [Block],
+        paths: Paths,
+        threads: Threads,
+    ) {
+        // A collider that has only now become a mesh has no fences yet.
+        let blocks = &blocks[..blocks.partition_point(|&block| (block as usize) < self.0.len())];
+        let (runs, mut fences) = (
+            Run::split(blocks, paths, (threads, FEWEST_BLOCKS)),
+            &mut self.0[..],
+        );
+        let scratches = scratches.take(runs.len());
+        let shares = runs.map(|run| (front(&mut fences, run.positions.len()), run));
+        threads.for_each(shares.zip(scratches), &|((fences, run), scratch)| {
+            Self::keep_out(surface, encounter, fences, run, scratch);
+        });
+    }
+
+    fn keep_out(
+        surface: &Surface,
+        encounter: &Encounter,
+        fences: &mut [Fences],
+        run: Run,
+        scratch: &mut Scratch,
     ) {
         let Encounter {
             sweep,
@@ -78,11 +106,8 @@ impl ParticlePlanes {
             interval,
             ..
         } = encounter;
-        kernel!(simd => for &block in blocks {
-            let Some(fences) = self.0.get_mut(block as usize) else {
-                break;
-            };
-            let (previous, position) = (&mut previous[block as usize], &mut positions[block as usize]);
+        kernel!(simd => for block in run.listed() {
+            let (fences, previous, position) = (&mut fences[block], &mut run.previous[block], &mut run.positions[block]);
             let (mut start, mut end) = (previous.load(simd), position.load(simd));
             let (is_free, [local, step]) = (end.w.simd_gt(0.0), sweep.path(start.xyz, end.xyz));
             let off = (local + step - fences.expected(simd, time + interval)).length_squared();
