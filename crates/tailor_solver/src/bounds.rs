@@ -17,7 +17,9 @@ impl Bounds {
         max: Vec3::NEG_INFINITY,
     };
 
-    pub(crate) fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+    /// The smallest box round some points. With none, `min` is infinite and above `max`.
+    #[inline]
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| {
             bounds.union(Self {
                 min: point,
@@ -36,6 +38,7 @@ impl Bounds {
         self.max - self.min
     }
 
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self {
             min: self.min.min(other.min),

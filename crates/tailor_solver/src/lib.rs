@@ -29,6 +29,7 @@ mod batches;
 mod bounds;
 mod boxes;
 mod buckets;
+mod bvh;
 mod closest;
 mod cloth;
 mod collider;
@@ -59,6 +60,7 @@ mod transpose;
 
 pub use air::WindZone;
 pub use bounds::Bounds;
+pub use bvh::bvh_point;
 pub use cloth::{Blade, Cloth, LengthChange, RayHit, RestLengthRule, RigidVelocity};
 pub use collider::{Body, Collider, ColliderContact, ColliderCrossing, ColliderMesh, Shape};
 pub use constraints::leash::Leash;

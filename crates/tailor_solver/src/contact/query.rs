@@ -1,13 +1,14 @@
 //! What users can ask about cloth against cloth.
 
 use glam::{DVec3, Vec3};
-use parry3d::{
-    bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy},
-};
+use parry3d::bounding_volume::Aabb;
 
 use super::crossing::pierce;
-use crate::{ClothId, island::Island};
+use crate::{
+    ClothId,
+    bvh::{bvh_point, tree_of},
+    island::Island,
+};
 
 /// A place where cloth presses on cloth.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,17 +68,13 @@ pub(crate) fn crossings(islands: &[Island]) -> Vec<ClothCrossing> {
         }
     }
     // Rounding keeps order, so boxes that overlap still do as `f32`.
-    let bounds = |feature: &[usize]| {
-        let point = |&index: &usize| (corners[index].point - corners[0].point).as_vec3();
-        Aabb::from_points(feature.iter().map(point))
-    };
-    let leaves = triangles.iter().map(|triangle| bounds(triangle));
-    let tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
+    let point = |index: usize| bvh_point((corners[index].point - corners[0].point).as_vec3());
+    let tree = tree_of(triangles.iter().map(|triangle| triangle.map(point)));
     let mut found = Vec::new();
     for edge in &edges {
         let ends = edge.map(|end| corners[end]);
         let local = |corner: Corner| (corner.point - ends[0].point).as_vec3a();
-        for leaf in tree.intersect_aabb(&bounds(edge)) {
+        for leaf in tree.intersect_aabb(&Aabb::from_points(edge.map(point))) {
             let triangle = triangles[leaf as usize].map(|corner| corners[corner]);
             if triangle
                 .iter()

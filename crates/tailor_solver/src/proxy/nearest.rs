@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 use parry3d::{
-    bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy},
+    partitioning::Bvh,
     query::{PointQuery, PointQueryWithLocation, Ray, RayCast},
     shape::Triangle,
 };
 
 use super::{area_normal, blend, corners};
+use crate::bvh::tree_of;
 
 /// For each query, the corners of the nearest triangle and the barycentric weights of its closest
 /// point. Use it to carry pins and painted values from one mesh to another.
@@ -122,10 +122,4 @@ impl<'a> TriangleTree<'a> {
             point: blend([a, b, c], weights),
         })
     }
-}
-
-/// A tree whose leaves are the boxes round each group of points.
-pub(super) fn tree_of<const N: usize>(groups: impl Iterator<Item = [Vec3; N]>) -> Bvh {
-    let boxes = Vec::from_iter(groups.map(Aabb::from_points));
-    Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes)
 }

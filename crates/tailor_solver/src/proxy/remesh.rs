@@ -4,11 +4,8 @@
 use glam::Vec3;
 use parry3d::{partitioning::Bvh, query::PointQuery, shape::Segment};
 
-use super::{
-    Surface, area_normal, blend, corners,
-    editable::EditableMesh,
-    nearest::{TriangleTree, tree_of},
-};
+use super::{Surface, area_normal, blend, corners, editable::EditableMesh, nearest::TriangleTree};
+use crate::bvh::tree_of;
 
 const ROUNDS: usize = 6;
 /// The range of edges, as shares of the length asked for.

@@ -251,3 +251,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn triangles_that_are_a_subnormal_distance_apart_can_be_searched() {
+    // All three have the same box, but for its Z.
+    let corners = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::ONE];
+    let layers = [0, 1, 3].into_iter().zip(0..).flat_map(|(apex, layer)| {
+        let [a, b] = if apex == 1 { [2, 3] } else { [1, 2] };
+        [apex, a, b].map(|corner| corners[corner].with_z(f32::from_bits(100 * layer)))
+    });
+    let (positions, triangles) = (Vec::from_iter(layers), [[0, 1, 2], [3, 4, 5], [6, 7, 8]]);
+    let found = nearest_on_mesh(&positions, &triangles, &[Vec3::NEG_ONE]);
+    assert_eq!(found, [([0, 1, 2], [1.0, 0.0, 0.0])]);
+    assert!(Surface::remeshed(&positions, &triangles, 0.3).is_ok());
+
+    let mut solver = Solver::default();
+    for corners in positions.chunks(3) {
+        let mesh = ClothMesh::new(corners, &[[0, 1, 2]]).unwrap();
+        solver.add_cloth(Cloth::new(mesh.into(), Pose::IDENTITY));
+    }
+    assert_eq!(solver.cloth_crossings(), []);
+}
