@@ -41,6 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         );
         time_hovering(&mut bench)?;
         time_edits(&mut bench)?;
+        time_new_studios(&mut bench)?;
     }
     Ok(())
 }
@@ -148,6 +149,38 @@ fn time_edits(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
         }
         report(name, edits);
         report("  and undo it", undos);
+    }
+    Ok(())
+}
+
+/// These go back to the layout, so they come last. Each value is new, as it is under a slider.
+fn time_new_studios(bench: &mut Workbench) -> Result<(), Box<dyn Error>> {
+    type Setting = fn(&mut Studio, f32);
+    let settings: [(&str, Setting); 2] = [
+        ("change the edge length", |studio, _| studio.edge *= 1.001),
+        ("change the body", |studio, step| {
+            let size = Measurements {
+                waist: 0.7 + 0.01 * step,
+                ..Measurements::default()
+            };
+            studio.set_wearer("Mannequin", Wearer::Mannequin(size));
+        }),
+    ];
+    for (name, set) in settings {
+        let mut times = Vec::new();
+        for step in 0..REPEATS {
+            let change = |edit: &mut Edit| {
+                set(&mut edit.garment.studio, step as f32);
+                Ok(())
+            };
+            let (elapsed, result) = time(|| {
+                bench
+                    .edit("Edit", change)
+                    .map(|()| hit(bench, 0.0, 0.8).is_ok())
+            });
+            times.push(result.map(|_| elapsed)?);
+        }
+        report(name, times);
     }
     Ok(())
 }

@@ -43,5 +43,5 @@ pub use mannequin::{BodyPose, JOINT_COUNT, Joint, Landmarks, Mannequin, Measurem
 pub use mesh::TriangleMesh;
 pub use meshing::{DEFAULT_EDGE, GarmentMesh, HeldVertex, MAX_VERTICES, Part};
 pub use read::{ReadError, read_mesh};
-pub use tailor_solver::{BendingModel, Quality};
+pub use tailor_solver::{BendingModel, Bounds, Quality};
 pub use write::write_atomically;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{Vec2, Vec3};
-use tailor_solver::ClothMesh;
+use tailor_solver::{Bounds, ClothMesh};
 
 /// A mesh that is ready to render: a vertex is split wherever its UVs differ.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,13 +21,12 @@ impl TriangleMesh {
     ///
     /// Both are zero if there are no triangles.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        self.triangles
-            .as_flattened()
-            .iter()
-            .map(|&vertex| self.positions[vertex as usize])
-            .map(|position| (position, position))
-            .reduce(|(min, max), (position, _)| (min.min(position), max.max(position)))
-            .unwrap_or_default()
+        if self.triangles.is_empty() {
+            return (Vec3::ZERO, Vec3::ZERO);
+        }
+        let corners = self.triangles.as_flattened().iter();
+        let Bounds { min, max } = Bounds::of(corners.map(|&it| self.positions[it as usize]));
+        (min, max)
     }
 
     /// Turns over the triangles that face the other way from most of their piece, which two-sided

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::*;
+use crate::meshing::EDGES;
 
 /// No coordinate may be further from zero, in metres.
 const REACH: f32 = 100.0;
@@ -166,11 +167,8 @@ fn check_panel(panel: &Panel) -> Checked {
     for fold in &panel.folds {
         within("a fold's angle", &[fold.angle], CREASE)?;
     }
-    let folds = panel.folds.iter().flat_map(|fold| &fold.line);
-    (folds
-        .chain(panel.cuts.iter().flatten())
-        .chain(&panel.removed))
-    .try_for_each(|point| within("a point of a fold or cut", point.as_ref(), COORDINATE))
+    (panel.line_points().chain(panel.removed.iter().copied()))
+        .try_for_each(|point| within("a point of a fold or cut", point.as_ref(), COORDINATE))
 }
 
 fn check_mesh(mesh: &MeshPiece) -> Checked {
@@ -208,7 +206,7 @@ fn check_spot(piece: &Piece, spot: Spot) -> Checked {
 }
 
 fn check_studio(studio: &Studio) -> Checked {
-    within("the edge length", &[studio.edge], 0.001..=1.0)?;
+    within("the edge length", &[studio.edge], EDGES)?;
     within("the wind", studio.wind.as_ref(), COORDINATE)?;
 
     studio.props.iter().try_for_each(|prop| match prop.shape {

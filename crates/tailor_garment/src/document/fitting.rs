@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
-use crate::{Form, Garment, GarmentMesh};
+use crate::{Form, Garment, GarmentMesh, meshing::EDGES};
 
 /// Saved positions are in tenths of a millimetre.
 const UNITS_IN_METRE: f32 = 1e4;
@@ -55,6 +55,23 @@ pub struct SavedDrape {
     pub(crate) is_ordered: bool,
 }
 
+impl SavedDrape {
+    /// Where the vertices of a garment's `mesh` hung, unless the garment has changed since.
+    pub(crate) fn positions_of(&self, garment: &Garment, mesh: &GarmentMesh) -> Option<Vec<Vec3>> {
+        let numbers = self.positions.split(' ');
+        let numbers = Vec::from_iter(numbers.map_while(|number| number.parse().ok()));
+        if numbers.len() != 3 * mesh.positions.len() || self.fingerprint != garment.fingerprint() {
+            return None;
+        }
+        let place = |&units: &[i32; 3]| IVec3::from(units).as_vec3() / UNITS_IN_METRE;
+        let positions = Vec::from_iter(numbers.as_chunks().0.iter().map(place));
+        Some(match self.is_ordered {
+            true => positions,
+            false => mesh.put_in_order(positions),
+        })
+    }
+}
+
 /// Tells one body from another. Unlike a hash, it survives another machine's rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,31 +91,17 @@ impl Likeness {
 impl Garment {
     /// The edge length of the saved drape, or else the studio's.
     pub(crate) fn edge(&self) -> f32 {
-        (self.drape.as_ref()).map_or(self.studio.edge, |saved| saved.edge)
+        let saved = self.drape.as_ref().map(|saved| saved.edge);
+        saved
+            .filter(|edge| EDGES.contains(edge))
+            .unwrap_or(self.studio.edge)
     }
 
-    /// Where the vertices of its `mesh` hung, unless the garment has changed since.
-    pub(crate) fn saved_positions(&self, mesh: &GarmentMesh) -> Option<Vec<Vec3>> {
-        let saved =
-            (self.drape.as_ref()).filter(|saved| saved.fingerprint == self.fingerprint())?;
-        let numbers = saved.positions.split(' ');
-        let numbers = Vec::from_iter(numbers.map_while(|number| number.parse().ok()));
-        let place = |&units: &[i32; 3]| IVec3::from(units).as_vec3() / UNITS_IN_METRE;
-        let positions = Vec::from_iter(numbers.as_chunks().0.iter().map(place));
-        (numbers.len() == 3 * mesh.positions.len()).then(|| {
-            if saved.is_ordered {
-                positions
-            } else {
-                mesh.put_in_order(positions)
-            }
-        })
-    }
-
-    pub(crate) fn save_positions(&mut self, mesh: &GarmentMesh, body: Likeness) {
+    pub(crate) fn save_positions(&mut self, positions: &[Vec3], edge: f32, body: Likeness) {
         let units = |&at: &Vec3| (at * UNITS_IN_METRE).round().as_ivec3().to_array();
-        let numbers = mesh.positions.iter().flat_map(units);
+        let numbers = positions.iter().flat_map(units);
         self.drape = Some(SavedDrape {
-            edge: mesh.edge,
+            edge,
             fingerprint: self.fingerprint(),
             body,
             is_ordered: true,

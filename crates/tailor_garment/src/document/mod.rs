@@ -4,6 +4,7 @@ mod check;
 mod error;
 mod fabric;
 mod fitting;
+mod lines;
 mod outline;
 mod piece;
 mod seam;
@@ -16,6 +17,7 @@ pub use self::error::PatternError;
 pub use self::fabric::FabricChoice;
 pub(crate) use self::fitting::Likeness;
 pub use self::fitting::{Figure, SavedDrape};
+pub(crate) use self::lines::ON_OUTLINE;
 pub(crate) use self::outline::Trace;
 pub use self::outline::{Curve, Edge, Outline};
 pub use self::piece::{
@@ -65,29 +67,26 @@ impl Garment {
 
     /// Moves all that is in a piece's own coordinates: its shape, and the marks on it.
     pub(crate) fn move_points(&mut self, index: usize, to: impl Fn(Vec3) -> Vec3) {
-        let (piece, mut flat) = (&mut self.pieces[index], Vec::<&mut Vec2>::new());
+        let piece = &mut self.pieces[index];
+        let shift = |point: &mut Vec2| *point = to(point.extend(0.0)).truncate();
         match &mut piece.form {
             Form::Mesh(mesh) => mesh.positions.iter_mut().for_each(|at| *at = to(*at)),
             Form::Panel(panel) => {
-                let outlines = [&mut panel.outline].into_iter().chain(&mut panel.holes);
-                flat.extend(
-                    outlines
-                        .flat_map(|it| &mut it.edges)
-                        .map(|edge| &mut edge.start),
-                );
-                flat.extend(panel.folds.iter_mut().flat_map(|fold| &mut fold.line));
-                flat.extend(panel.cuts.iter_mut().flatten().chain(&mut panel.removed));
+                let edges = panel.outlines_mut().flat_map(|it| &mut it.edges);
+                edges.for_each(|edge| shift(&mut edge.start));
+                panel.line_points_mut().for_each(shift);
+                panel.removed.iter_mut().for_each(shift);
             }
         }
         let ends = self.pairs.iter_mut().chain(&mut self.merges).flatten();
         let spots = (ends.filter(|end| end.0 == index).map(|end| &mut end.1))
             .chain(piece.pins.iter_mut().map(|pin| &mut pin.at))
             .chain(piece.dabs.iter_mut().map(|dab| &mut dab.at));
-        flat.extend(spots.filter_map(|spot| match spot {
-            Spot::Flat(point) => Some(point),
-            Spot::Vertex(_) => None,
-        }));
-        (flat.into_iter()).for_each(|point| *point = to(point.extend(0.0)).truncate());
+        for spot in spots {
+            if let Spot::Flat(point) = spot {
+                shift(point);
+            }
+        }
     }
 
     /// Cuts every piece from one fabric.

@@ -1,5 +1,7 @@
 //! Closed curves, and measuring along them.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 use kurbo::{BezPath, ParamCurve, ParamCurveArclen, PathEl, Point, Shape};
 use serde::{Deserialize, Serialize};
@@ -174,8 +176,10 @@ impl Outline {
     }
 
     pub(crate) fn contains(&self, point: Vec2) -> bool {
-        self.path()
-            .contains(Point::new(point.x.into(), point.y.into()))
+        point.is_finite()
+            && self
+                .path()
+                .contains(Point::new(point.x.into(), point.y.into()))
     }
 
     /// The area inside: positive if it runs counter-clockwise.
@@ -295,8 +299,18 @@ impl Trace {
 
     /// The place nearest to `point`, and how far from it that is.
     pub fn nearest(&self, point: DVec2) -> (f64, f64) {
-        let mut best = (0.0, f64::INFINITY);
-        for (ends, start) in self.points.windows(2).zip(&self.distances) {
+        self.nearest_between(0.0..f64::INFINITY, point)
+    }
+
+    /// The same, on one edge.
+    pub fn nearest_on_edge(&self, edge: usize, point: DVec2) -> (f64, f64) {
+        self.nearest_between(self.corners[edge]..self.corners[edge + 1], point)
+    }
+
+    fn nearest_between(&self, distances: Range<f64>, point: DVec2) -> (f64, f64) {
+        let mut best = (distances.start, f64::INFINITY);
+        let sides = self.points.windows(2).zip(&self.distances);
+        for (ends, start) in sides.filter(|side| distances.contains(side.1)) {
             let (direction, length) = (ends[1] - ends[0]).normalize_and_length();
             let along = (point - ends[0]).dot(direction).clamp(0.0, length);
             let gap = point.distance(ends[0] + direction * along);

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use glam::Vec3;
 
 use super::pieces::{Pieces, encloses};
-use crate::{TriangleMesh, meshing::sides};
+use crate::{Bounds, TriangleMesh, meshing::sides};
 
 /// The distance between rings, as a share of the body's height.
 const STEP: f32 = 0.01;
@@ -63,8 +63,8 @@ impl Arm {
             }
         }
         let middle = |ring: usize| {
-            let points = rings[ring].iter().copied();
-            Some((points.clone().reduce(Vec3::min)?).midpoint(points.reduce(Vec3::max)?))
+            let points = &rings[ring];
+            (!points.is_empty()).then(|| Bounds::of(points.iter().copied()).center())
         };
         let widths = Vec::from_iter((0..LAST).map(|ring| {
             let reach = |middle| {

@@ -4,7 +4,7 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use parry3d::shape::TriMesh;
-use tailor_solver::{ColliderMesh, MeshError};
+use tailor_solver::{ColliderMesh, MeshError, bvh_point};
 
 use super::{DrapeError, arm::Arm, stance};
 use crate::{Figure, GarmentMesh, TriangleMesh, document::Likeness, meshing::sides};
@@ -17,7 +17,7 @@ pub struct Body {
     pub(super) trunk: Solid,
     pub(super) arms: Vec<Arm>,
     pub(super) figure: Figure,
-    pub(super) likeness: Likeness,
+    pub(crate) likeness: Likeness,
     doubt: Option<&'static str>,
 }
 
@@ -31,12 +31,8 @@ pub(super) struct Solid {
 impl Solid {
     fn new(mesh: &TriangleMesh) -> Result<Self, DrapeError> {
         let collider = ColliderMesh::new(&mesh.positions, &mesh.triangles)?.into();
-        // Parry's tree panics on coordinates that differ by a subnormal number.
-        let flush = |&at: &Vec3| Vec3::select(at.abs().cmplt(Vec3::splat(1e-20)), Vec3::ZERO, at);
-        let rays = TriMesh::new(
-            mesh.positions.iter().map(flush).collect(),
-            mesh.triangles.clone(),
-        );
+        let points = mesh.positions.iter().copied().map(bvh_point);
+        let rays = TriMesh::new(points.collect(), mesh.triangles.clone());
         let rays = rays.map_err(|_| MeshError::NoArea)?.into();
         Ok(Self { collider, rays })
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use tailor_solver::lowest_joined;
 
 use super::shoulders::over_shoulders;
-use crate::{Figure, GarmentMesh, meshing::sides};
+use crate::{Bounds, Figure, GarmentMesh, meshing::sides};
 
 /// An upper edge reaches this far below its opening's top, as a share of the stature.
 const DEPTH: f32 = 0.12;
@@ -43,14 +43,11 @@ impl Holds {
         let mut upper_edges = Vec::new();
         // The hem of a very full skirt faces up in places too, but is longer than its waist.
         for opening in openings(mesh) {
-            let points = opening.iter().map(|side| at(side[0]));
-            let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |it, at| {
-                (it.0.min(at), it.1.max(at))
-            });
-            let goes_round = Vec3::ZERO.clamp(low, high).with_y(0.0) == Vec3::ZERO;
+            let Bounds { min, max } = Bounds::of(opening.iter().map(|side| at(side[0])));
+            let goes_round = Vec3::ZERO.clamp(min, max).with_y(0.0) == Vec3::ZERO;
             let is_done = &mut is_done[garments[opening[0][0] as usize] as usize];
             if goes_round && !*is_done {
-                let is_high = |side: &[u32; 3]| at(side[0]).y > high.y - DEPTH * figure.stature;
+                let is_high = |side: &[u32; 3]| at(side[0]).y > max.y - DEPTH * figure.stature;
                 for [a, b, _] in opening.into_iter().filter(|it| is_high(it) && faces_up(it)) {
                     upper_edges.extend([a, b].map(sewn));
                     *is_done = true;

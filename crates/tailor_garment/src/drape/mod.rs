@@ -30,7 +30,7 @@ pub use self::report::Report;
 use self::report::give;
 use self::scene::Scene;
 pub use self::stage::Stage;
-use crate::{Anchor, Garment, GarmentMesh, HeldVertex, PatternError};
+use crate::{Anchor, Garment, GarmentMesh, HeldVertex, PatternError, meshing::Transfer};
 
 /// The edge length of the rough mesh, as a share of the body's stature: 30 mm on an adult.
 const ROUGH_EDGE: f32 = 0.022;
@@ -111,12 +111,20 @@ pub struct Draping {
 impl Draping {
     /// Starts from the garment's layout, with a final mesh of edges `edge` metres long.
     pub fn new(garment: &Garment, body: &Body, edge: f32) -> Result<Self, DrapeError> {
-        let fine = garment.mesh(edge)?;
+        Self::from_layout(garment, garment.mesh(edge)?, body)
+    }
+
+    /// The same, for a garment whose final mesh has been made.
+    pub(crate) fn from_layout(
+        garment: &Garment,
+        fine: GarmentMesh,
+        body: &Body,
+    ) -> Result<Self, DrapeError> {
         body.check_size(&fine)?;
         let rough_edge = ROUGH_EDGE * body.figure.stature;
         // Folds and cuts that are close together may need the final edge length.
         let rough = garment
-            .mesh(rough_edge.max(edge))
+            .mesh(rough_edge.max(fine.edge))
             .unwrap_or_else(|_| fine.clone());
         Ok(Self {
             fine: Some(fine),
@@ -132,11 +140,23 @@ impl Draping {
         edge: f32,
         earlier: &GarmentMesh,
     ) -> Result<Self, DrapeError> {
-        let mut mesh = garment.mesh(edge)?;
-        let mut layout = mesh.positions.clone();
-        if !mesh.take_shape(earlier) {
-            return Self::new(garment, body, edge);
+        let mesh = garment.mesh(edge)?;
+        let (transfer, mut positions) = (Transfer::new(earlier, &mesh), mesh.positions.clone());
+        if !transfer.is_complete() {
+            return Self::from_layout(garment, mesh, body);
         }
+        transfer.apply(&earlier.positions, &mut positions);
+        Self::from_shape(mesh, positions, body)
+    }
+
+    /// Refits a final mesh whose vertices hang at about `positions`.
+    pub(crate) fn from_shape(
+        mut mesh: GarmentMesh,
+        positions: Vec<Vec3>,
+        body: &Body,
+    ) -> Result<Self, DrapeError> {
+        let mut layout = std::mem::replace(&mut mesh.positions, positions);
+        mesh.close_seams();
         // Pins may have been put in as it hung.
         for vertex in mesh.pins.iter().map(|pin| pin.vertex as usize) {
             layout[vertex] = mesh.positions[vertex];

@@ -9,7 +9,7 @@ use parry3d::{
 };
 use tailor_solver::lowest_joined;
 
-use crate::{TriangleMesh, meshing::sides};
+use crate::{Bounds, TriangleMesh, meshing::sides};
 
 /// Feet are below this share of the height, and hands above it.
 const KNEES: f32 = 0.25;
@@ -34,11 +34,8 @@ impl<'a> Pieces<'a> {
         let (height, corners) = (high.y - low.y, mesh.triangles.as_flattened());
         let knees = low.y + KNEES * height;
         let points = corners.iter().map(|&it| mesh.positions[it as usize]);
-        let (left, right) = (points.filter(|at| at.y <= low.y + 0.2 * KNEES * height))
-            .fold((Vec3::MIN, Vec3::MAX), |it, at| {
-                (it.0.max(at), it.1.min(at))
-            });
-        let middle = left.midpoint(right).with_y(knees);
+        let feet = Bounds::of(points.filter(|at| at.y <= low.y + 0.2 * KNEES * height));
+        let middle = feet.center().with_y(knees);
         let edges = mesh.triangles.iter().copied().flat_map(sides);
         let firsts = lowest_joined(mesh.positions.len(), edges);
         let mut starts = vec![f32::MAX; firsts.len()];

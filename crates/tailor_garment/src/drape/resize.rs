@@ -24,7 +24,8 @@ impl Garment {
             return Ok(garment);
         }
         garment.figure = Some(to);
-        let mesh = self.mesh(ROUGH_EDGE)?;
+        // Folds and cuts that are close together may need the final edge length.
+        let mesh = self.mesh(ROUGH_EDGE).or_else(|_| self.mesh(self.edge()))?;
         let sleeves = mesh.sleeves(&mesh.positions, &from);
         let is_sleeveless = sides_with_straps(&mesh, &mesh.positions, &from).len() == 2;
         let scoop = if is_sleeveless {
@@ -43,6 +44,7 @@ impl Garment {
             garment.move_points(index, |point| grade.local(piece, point));
             garment.pieces[index].placement = grade.placement(piece.placement);
         }
+        garment.keep_lines_on_outlines(self)?;
         Ok(garment)
     }
 }

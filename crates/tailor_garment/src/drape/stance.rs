@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::arm::Arm;
-use crate::TriangleMesh;
+use crate::{Bounds, TriangleMesh};
 
 /// Whether a welded mesh lies along Z, and would be a figure with two arms if it were stood up.
 pub(super) fn has_z_up(mesh: &TriangleMesh) -> bool {
@@ -24,9 +24,10 @@ pub(super) fn has_toes_behind(mesh: &TriangleMesh) -> bool {
     let height = high.y - low.y;
     let middle = |levels: std::ops::Range<f32>| {
         let is_level = |at: &&Vec3| levels.contains(&((at.y - low.y) / height));
-        let depths = mesh.positions.iter().filter(is_level).map(|at| at.z);
-        Some((depths.clone().reduce(f32::min)?).midpoint(depths.reduce(f32::max)?))
+        Bounds::of(mesh.positions.iter().filter(is_level).copied())
+            .center()
+            .z
     };
-    let gap = middle(0.0..0.03).zip(middle(0.08..0.2));
-    gap.is_some_and(|(feet, shins)| shins - feet > 0.02 * height)
+    // Without vertices at either level this is NaN, and so not greater.
+    middle(0.08..0.2) - middle(0.0..0.03) > 0.02 * height
 }

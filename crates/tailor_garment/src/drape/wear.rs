@@ -30,22 +30,21 @@ impl Garment {
 
     fn fit(&self, body: &Body) -> Result<Draped, DrapeError> {
         let garment = self.resized(body.figure)?;
-        let edge = self.edge();
-        let mesh = garment.mesh(edge)?;
-        let is_same_body = (self.drape.as_ref()).is_some_and(|it| it.body.is_like(&body.likeness));
-        if is_same_body && let Some(positions) = garment.saved_positions(&mesh) {
-            let draped = Draping::at_rest(mesh, positions, body)?.finish()?;
+        let mesh = garment.mesh(self.edge())?;
+        let saved = (self.drape.as_ref()).filter(|it| it.body.is_like(&body.likeness));
+        if let Some(positions) = saved.and_then(|it| it.positions_of(&garment, &mesh)) {
+            let draped = Draping::at_rest(mesh.clone(), positions, body)?.finish()?;
             if draped.report.is_good() {
                 return Ok(draped);
             }
         }
-        Draping::new(&garment, body, edge)?.finish()
+        Draping::from_layout(&garment, mesh, body)?.finish()
     }
 
     /// Keeps a drape of this garment on `body` as its [`drape`](Self::drape).
     pub fn keep_drape(&mut self, mesh: &GarmentMesh, body: &Body) {
         self.figure = Some(body.figure);
-        self.save_positions(mesh, body.likeness);
+        self.save_positions(&mesh.positions, mesh.edge, body.likeness);
     }
 }
 

@@ -6,12 +6,10 @@ use super::{
     Edit, EditError, Hit, OutlinePoint,
     polyline::{crossings, simplified},
 };
-use crate::{Curve, Edge, Fold, Outline, Panel, Piece, Run, Spot};
+use crate::{Curve, Edge, Fold, Outline, Panel, Piece, Run, Spot, document::ON_OUTLINE};
 
 /// A stroke is straightened by up to this share of the edge length.
 const WOBBLE: f32 = 0.6;
-/// A point this near to an outline, in metres, is on it.
-const ON_OUTLINE: f32 = 5e-4;
 
 impl Panel {
     /// The parts of a line that are inside. Ends within `snap` of an outline go on to it, and other

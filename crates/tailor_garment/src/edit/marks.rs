@@ -54,6 +54,7 @@ impl Edit<'_> {
 
     /// Takes out the pins that hold these vertices, or any that they are sewn to.
     pub fn unpin(&mut self, vertices: &[u32]) -> Result<(), EditError> {
+        self.check_numbering()?;
         vertices
             .iter()
             .try_for_each(|&vertex| self.spot(vertex).map(drop))?;

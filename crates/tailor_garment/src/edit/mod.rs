@@ -29,7 +29,7 @@ pub use self::{
     trial::{Trial, TrialStart},
     workbench::{Revisions, Workbench},
 };
-use crate::{DrapeError, Garment, GarmentMesh, Panel, PatternError, Piece, ReadError, Spot};
+use crate::{DrapeError, Form, Garment, GarmentMesh, Panel, PatternError, Piece, ReadError, Spot};
 
 /// An edit was refused, and the garment is as it was.
 #[derive(Debug, Error)]
@@ -55,7 +55,8 @@ pub enum EditError {
 /// A change in the making, as [`Workbench::edit`] hands it out.
 ///
 /// Vertices are those of the [mesh](Workbench::mesh) from before the change, so an operation that
-/// takes vertices must come before any that reshapes a piece.
+/// takes vertices must come before any that reshapes or deletes a piece. Cuts and folds that end on
+/// an outline stay on it when it moves.
 #[derive(Debug)]
 pub struct Edit<'a> {
     /// For changes that need no operation, such as a name or a fabric.
@@ -77,9 +78,25 @@ impl Edit<'_> {
     }
 
     fn spot(&self, vertex: u32) -> Result<(usize, Spot), EditError> {
+        self.check_numbering()?;
         let exists = (vertex as usize) < self.mesh().positions.len();
-        let spot = exists.then(|| self.mesh().spot(vertex));
-        spot.filter(|spot| spot.0 < self.garment.pieces.len())
+        (exists.then(|| self.mesh().spot(vertex)))
             .ok_or(EditError::Missing("vertex", vertex as usize))
+    }
+
+    /// Fails if the mesh's vertices have come to mean others.
+    fn check_numbering(&self) -> Result<(), EditError> {
+        let size = |piece: &Piece| match &piece.form {
+            Form::Panel(_) => None,
+            Form::Mesh(mesh) => Some((mesh.positions.len(), mesh.triangles.len())),
+        };
+        let (old, new) = (&self.bench.garment.pieces, &self.garment.pieces);
+        (old.iter()
+            .map(size)
+            .eq(new.iter().take(old.len()).map(size)))
+        .then_some(())
+        .ok_or(EditError::Pointless(
+            "the vertices have been renumbered, so this needs an edit of its own",
+        ))
     }
 }

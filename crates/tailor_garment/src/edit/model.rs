@@ -14,10 +14,14 @@ pub const UNITS: [(&str, f32); 5] = [
     ("millimetres", 0.001),
 ];
 
-/// Of the [`UNITS`], the one that brings a mesh's longest side nearest to `expected` metres.
+/// Of the [`UNITS`], the one that brings a mesh's longest side nearest to `expected` metres. Inches
+/// and decimetres are rare, so they have to come twice as near.
 pub fn likely_unit(mesh: &TriangleMesh, expected: f32) -> f32 {
     let (low, high) = mesh.bounds();
-    let error = |unit: &f32| ((high - low).max_element() * unit / expected).ln().abs();
+    let error = |unit: &f32| {
+        let halvings = ((high - low).max_element() * unit / expected).log2().abs();
+        halvings + f32::from([0.1, 0.0254].contains(unit))
+    };
     let units = UNITS.iter().map(|unit| unit.1);
     units
         .min_by(|a, b| error(a).total_cmp(&error(b)))

@@ -8,6 +8,8 @@ use parry3d::{
     shape::{Capsule, Triangle},
 };
 
+use tailor_solver::bvh_point;
+
 use super::Workbench;
 use crate::PropShape;
 
@@ -92,7 +94,7 @@ fn leaves(triangles: &[[u32; 3]], positions: &[Vec3]) -> impl Iterator<Item = Aa
         let (low, high) = corners.fold((Vec3A::MAX, Vec3A::MIN), |it, at| {
             (it.0.min(at), it.1.max(at))
         });
-        Aabb::new(low.into(), high.into())
+        Aabb::new(bvh_point(low.into()), bvh_point(high.into()))
     })
 }
 

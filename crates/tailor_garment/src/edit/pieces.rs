@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{Edit, EditError, likely_unit};
-use crate::{Form, Garment, MeshPiece, Piece, Placement, Run, TriangleMesh};
+use crate::{Bounds, Form, Garment, MeshPiece, Piece, Placement, Run, TriangleMesh};
 
 /// The longest side that a modelled garment is expected to have, in metres.
 const GARMENT_SIZE: f32 = 0.9;
@@ -24,13 +24,10 @@ pub enum Mirror {
 fn trunk_depth(mesh: &TriangleMesh, top: Vec3, height: f32) -> f32 {
     let is_trunk =
         |at: &&Vec3| (at.x - top.x).abs() < 0.15 && (top.y - height..=top.y).contains(&at.y);
-    let depths = mesh
-        .positions
-        .iter()
-        .filter(is_trunk)
-        .map(|at| (at.z, at.z));
-    let range = depths.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    range.map_or(top.z, |(near, far)| near.midpoint(far))
+    let trunk = Bounds::of(mesh.positions.iter().filter(is_trunk).copied());
+    Some(trunk.center().z)
+        .filter(|it| it.is_finite())
+        .unwrap_or(top.z)
 }
 
 impl Garment {

@@ -37,7 +37,8 @@ impl Workbench {
             let [a, b] = ends.map(|end| self.shape[end as usize]);
             a.distance(b) < WIDEST_REFIT * self.mesh.edge
         };
-        let way = match self.worn.as_ref().filter(|worn| worn.is_sewn) {
+        let worn = self.worn.as_ref();
+        let way = match worn.filter(|worn| worn.is_sewn && worn.body.is_like(&self.likeness())) {
             Some(worn) if !self.is_reshaped(worn) => Way::AsItHangs,
             Some(_) if self.is_faithful && self.mesh.stitches.iter().all(is_closed) => Way::Refit,
             _ => Way::FromLayout,
@@ -68,11 +69,13 @@ impl TrialStart {
     /// A garment with seams is first [draped](Draping) on the body. Any other just falls.
     pub fn start(self) -> Result<Trial, DrapeError> {
         let body = self.model.as_ref().map(|model| &model.body);
-        let (garment, edge) = (&self.garment, self.mesh.edge);
+        let (garment, mesh) = (&self.garment, || GarmentMesh::clone(&self.mesh));
         let draping = match body.filter(|_| !garment.seams.is_empty()) {
-            Some(body) if self.way == Way::FromLayout => Some(Draping::new(garment, body, edge)?),
+            Some(body) if self.way == Way::FromLayout => {
+                Some(Draping::from_layout(garment, mesh(), body)?)
+            }
             Some(body) if self.way == Way::Refit => {
-                Some(Draping::resume(garment, body, edge, &self.shaped())?)
+                Some(Draping::from_shape(mesh(), self.positions.clone(), body)?)
             }
             _ => None,
         };
@@ -90,10 +93,6 @@ impl TrialStart {
             None => trial.come_alive()?,
         }
         Ok(trial)
-    }
-
-    fn shaped(&self) -> GarmentMesh {
-        self.mesh.shaped(&self.positions)
     }
 }
 
@@ -134,7 +133,7 @@ impl Trial {
         let (start, studio) = (&self.start, &self.studio);
         let body = start.model.as_ref().map(|model| &model.body);
         self.live = Some(LiveCloth::new(
-            &start.shaped(),
+            &start.mesh.shaped(&start.positions),
             &start.mesh.positions,
             body,
             studio,

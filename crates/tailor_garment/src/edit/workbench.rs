@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Form, Garment, GarmentMesh, Piece,
+    document::Likeness,
     meshing::{MeshCache, Transfer},
 };
 
@@ -33,6 +34,8 @@ pub(super) struct Worn {
     mesh: Arc<GarmentMesh>,
     positions: Vec<Vec3>,
     pub is_sewn: bool,
+    /// What it hung on. A saved drape may be from another body than the studio's.
+    pub body: Likeness,
 }
 
 /// A garment that is being edited. It is always valid and meshed: an edit that would break it is
@@ -83,10 +86,12 @@ impl Workbench {
             .map(Arc::new);
         let drape = garment.drape.take();
         let mut this = Self::default();
-        this.adopt(garment.clone(), model.clone())?;
-        this.history.record("", &garment, model, false);
-        if let Some(positions) = (Garment { drape, ..garment }).saved_positions(&this.mesh) {
-            this.set_shape(positions, true);
+        this.adopt(garment, model.clone())?;
+        this.history.record("", &this.garment, model, false);
+        if let Some(drape) = drape
+            && let Some(positions) = drape.positions_of(&this.garment, &this.mesh)
+        {
+            this.set_shape(positions, true, drape.body);
         }
         Ok(this)
     }
@@ -136,7 +141,7 @@ impl Workbench {
     /// Takes the shape of a trial, which must have started since [`Revisions::cloth`] last changed.
     pub fn follow(&mut self, trial: &Trial) {
         if trial.positions().len() == self.shape.len() {
-            self.set_shape(trial.positions().to_vec(), trial.is_sewn());
+            self.set_shape(trial.positions().to_vec(), trial.is_sewn(), self.likeness());
         }
     }
 
@@ -153,19 +158,25 @@ impl Workbench {
         self.mesh.shaped(&self.shape)
     }
 
-    /// The document with its drape, to be saved or worn.
+    /// The document with its drape, to be saved or worn. Its [`figure`](Garment::figure) is that of
+    /// the body that it hangs on, or else the one that it had, or else the studio's body's.
     pub fn to_garment(&self) -> Garment {
         let mut garment = Garment::clone(&self.garment);
-        let has_drape = self
-            .worn
-            .as_ref()
-            .is_some_and(|worn| worn.is_sewn && !self.is_reshaped(worn));
-        match &self.model {
-            Some(model) if has_drape => garment.keep_drape(&self.shaped_mesh(), &model.body),
-            None if has_drape => garment.save_positions(&self.shaped_mesh(), Default::default()),
-            _ => {}
+        let figure = self.model.as_ref().map(|model| model.body.figure());
+        garment.figure = garment.figure.or(figure);
+        let worn = self.worn.as_ref().filter(|_| !garment.pieces.is_empty());
+        if let Some(worn) = worn.filter(|it| it.is_sewn && !self.is_reshaped(it)) {
+            garment.save_positions(&self.shape, self.mesh.edge, worn.body);
+            if worn.body.is_like(&self.likeness()) {
+                garment.figure = figure.or(garment.figure);
+            }
         }
         garment
+    }
+
+    /// Of the studio's body.
+    pub(super) fn likeness(&self) -> Likeness {
+        (self.model.as_ref()).map_or_else(Likeness::default, |model| model.body.likeness)
     }
 
     /// Makes one change, which is one step to undo. If it fails, or leaves a garment that cannot be
@@ -194,6 +205,7 @@ impl Workbench {
             bench: self,
         })?;
         if garment != *self.garment {
+            garment.keep_lines_on_outlines(&self.garment)?;
             let model = match garment.studio.wearer() {
                 wearer if wearer == self.garment.studio.wearer() => self.model.clone(),
                 wearer => wearer.map(Model::load).transpose()?.map(Arc::new),
@@ -258,13 +270,12 @@ impl Workbench {
         // A coarser mesh through the same places would cut into the body.
         let has_new_edge = garment.studio.edge != self.garment.studio.edge;
         let starts_over = has_new_body
-            || has_new_edge
-            || (self.shows_layout && !keeps_cloth)
+            || ((has_new_edge || self.shows_layout) && !keeps_cloth)
             || is_rearranged(&garment, &self.garment)
             || garment.merges.len() > self.garment.merges.len();
         self.revisions.document += 1;
         self.revisions.triangles += u64::from(mesh.triangles != self.mesh.triangles);
-        self.revisions.cloth += u64::from(!keeps_cloth);
+        self.revisions.cloth += u64::from(!keeps_cloth || starts_over);
         (self.garment, self.mesh, self.model) = (garment.into(), mesh.into(), model);
         self.borders.take();
         self.picker.take();
@@ -291,13 +302,14 @@ impl Workbench {
         old.len() == new.len() && panels.any(|(old, new)| !old.outlines().eq(new.outlines()))
     }
 
-    fn set_shape(&mut self, positions: Vec<Vec3>, is_sewn: bool) {
+    fn set_shape(&mut self, positions: Vec<Vec3>, is_sewn: bool, body: Likeness) {
         self.shape.clone_from(&positions);
         self.worn = Some(Worn {
             garment: self.garment.clone(),
             mesh: self.mesh.clone(),
             positions,
             is_sewn,
+            body,
         });
         self.is_faithful = true;
         self.note_new_shape();

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
-use super::{GarmentMesh, HeldVertex, nearby::Nearby, rest::laid_flat};
-use crate::{Garment, Pin, Spot};
+use super::{GarmentMesh, HeldVertex, MAX_VERTICES, nearby::Nearby, rest::laid_flat};
+use crate::{Garment, PatternError, Pin, Spot};
 
 /// Turns spots into vertices.
 pub struct Spots(Vec<OnceCell<Nearby>>);
@@ -55,7 +56,7 @@ impl GarmentMesh {
         (piece, spot)
     }
 
-    pub(super) fn apply_marks(&mut self, garment: &Garment) {
+    pub(super) fn apply_marks(&mut self, garment: &Garment) -> Result<(), PatternError> {
         let spots = Spots::new(self);
         let find = |pair: &[(usize, Spot); 2]| pair.map(|end| spots.find(self, end.0, end.1));
         let merges = Vec::from_iter(garment.merges.iter().map(find));
@@ -64,18 +65,22 @@ impl GarmentMesh {
         let stitches = self.pairs.iter().chain(&merges);
         self.stitches.extend(stitches.filter(|[a, b]| a != b));
         for piece in 0..garment.pieces.len() {
-            self.pin(garment, piece, &spots);
+            self.pin(garment, piece, &spots)?;
             self.shrink(garment, piece, &spots);
         }
         self.drop_collapsed(&merges);
+        Ok(())
     }
 
-    fn pin(&mut self, garment: &Garment, piece: usize, spots: &Spots) {
+    fn pin(&mut self, garment: &Garment, piece: usize, spots: &Spots) -> Result<(), PatternError> {
         for pin @ &Pin { to, slack, .. } in &garment.pieces[piece].pins {
             let held = spots.held(self, piece, pin).into_iter();
             self.pins
                 .extend(held.map(|vertex| HeldVertex { vertex, to, slack }));
+            // Wide pins that overlap would fill the memory.
+            PatternError::limit("pins on vertices", self.pins.len(), 4 * MAX_VERTICES)?;
         }
+        Ok(())
     }
 
     fn shrink(&mut self, garment: &Garment, piece: usize, spots: &Spots) {
@@ -108,17 +113,15 @@ impl GarmentMesh {
             return;
         }
         let before = self.positions.clone();
-        let (mut moved, uvs) = (Vec::new(), self.uvs());
+        let (mut welded, uvs) = (FxHashSet::from_iter(self.stitches.concat()), self.uvs());
         for &[from, to] in merges {
             let [source, target] = [from, to].map(|end| self.positions[end as usize]);
-            let welded = self.stitches.iter().flatten().chain(&moved).chain([&from]);
-            let with = Vec::from_iter(
-                welded
-                    .filter(|&&it| self.positions[it as usize] == source)
-                    .copied(),
-            );
-            (with.iter()).for_each(|&vertex| self.positions[vertex as usize] = target);
-            moved.extend(with);
+            welded.insert(from);
+            for &vertex in &welded {
+                if self.positions[vertex as usize] == source {
+                    self.positions[vertex as usize] = target;
+                }
+            }
         }
         let has_moved = |&vertex: &u32| self.positions[vertex as usize] != before[vertex as usize];
         for (triangle, rest) in self.triangles.iter().zip(&mut self.rest) {

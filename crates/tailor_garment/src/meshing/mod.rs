@@ -29,7 +29,7 @@ use crate::{Anchor, FabricChoice, Form, Garment, PatternError, Piece, Placement}
 pub const MAX_VERTICES: usize = 500_000;
 /// The edge length that garments are meshed at unless you choose another, in metres.
 pub const DEFAULT_EDGE: f32 = 0.015;
-const EDGES: RangeInclusive<f32> = 0.001..=1.0;
+pub(crate) const EDGES: RangeInclusive<f32> = 0.001..=1.0;
 
 /// A garment as triangles. Each piece has its own vertices, so it is ready to render.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -131,7 +131,7 @@ impl Garment {
         }
         mesh.trace_outlines(&cutting);
         mesh.sew_seams(self, &cutting);
-        mesh.apply_marks(self);
+        mesh.apply_marks(self)?;
         mesh.sewn = lowest_joined(mesh.positions.len(), mesh.stitches.iter().copied());
         mesh.apply_bands(self, &cutting);
         mesh.apply_seams(self, &cutting);

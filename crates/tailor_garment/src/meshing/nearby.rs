@@ -1,6 +1,7 @@
 //! Finds the points of a piece that are near a place.
 
 use glam::Vec3;
+use tailor_solver::Bounds;
 
 /// Points, sorted along the axis that they spread furthest on.
 pub struct Nearby {
@@ -11,14 +12,9 @@ pub struct Nearby {
 impl Nearby {
     pub fn new(points: impl IntoIterator<Item = Vec3>) -> Self {
         let mut sorted = Vec::from_iter(points.into_iter().zip(0..));
-        let bound = |pick| {
-            sorted
-                .iter()
-                .map(|it| it.0)
-                .reduce(pick)
-                .unwrap_or_default()
-        };
-        let axis = (bound(Vec3::max as fn(_, _) -> _) - bound(Vec3::min)).max_position();
+        let axis = Bounds::of(sorted.iter().map(|it| it.0))
+            .size()
+            .max_position();
         sorted.sort_unstable_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
         Self { axis, sorted }
     }

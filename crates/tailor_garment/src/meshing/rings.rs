@@ -137,8 +137,7 @@ impl Rings {
             first_edge += outline.edges.len();
             self.rings.push(ring);
         }
-        let folds = panel.folds.iter().flat_map(|fold| &fold.line);
-        for &point in folds.chain(panel.cuts.iter().flatten()) {
+        for point in panel.line_points() {
             if let Some((ring, distance)) = self.snap(index, point, snap) {
                 self.rings[ring].mark(distance);
             }

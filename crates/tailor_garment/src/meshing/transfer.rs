@@ -33,6 +33,11 @@ impl Transfer {
         this
     }
 
+    /// Whether the source had a place for every vertex, however far off.
+    pub fn is_complete(&self) -> bool {
+        self.places.iter().all(Option::is_some)
+    }
+
     /// Sets the target's `positions` from the source's. Those of new pieces are left alone.
     pub fn apply(&self, source: &[Vec3], positions: &mut [Vec3]) {
         for (position, place) in positions.iter_mut().zip(&self.places) {
@@ -158,13 +163,10 @@ fn near(points: &[Vec3], triangles: &[[u32; 3]], queries: &[Vec3]) -> Vec<[u32; 
 }
 
 impl GarmentMesh {
-    /// Puts each vertex where it is in `source`, and closes the seams. Returns whether `source`
-    /// had a place for all of them.
-    pub(crate) fn take_shape(&mut self, source: &Self) -> bool {
-        let transfer = Transfer::new(source, self);
-        transfer.apply(&source.positions, &mut self.positions);
+    /// Puts each vertex where it is in `source`, and closes the seams.
+    pub(crate) fn take_shape(&mut self, source: &Self) {
+        Transfer::new(source, self).apply(&source.positions, &mut self.positions);
         self.close_seams();
-        transfer.places.iter().all(Option::is_some)
     }
 
     pub(crate) fn close_seams(&mut self) {

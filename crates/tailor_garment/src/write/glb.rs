@@ -1,10 +1,9 @@
 //! Binary glTF.
 
-use glam::Vec3;
 use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
-use crate::GarmentMesh;
+use crate::{Bounds, GarmentMesh};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -49,9 +48,9 @@ impl GarmentMesh {
         for part in &self.parts {
             let positions = &self.positions[part.vertices.clone()];
             let position = buffer.add_vectors(positions);
-            let bound = |pick| json!(positions.iter().copied().reduce(pick));
-            buffer.accessors[position]["min"] = bound(Vec3::min as fn(Vec3, Vec3) -> Vec3);
-            buffer.accessors[position]["max"] = bound(Vec3::max);
+            let Bounds { min, max } = Bounds::of(positions.iter().copied());
+            buffer.accessors[position]["min"] = json!(min);
+            buffer.accessors[position]["max"] = json!(max);
             let corners = self.triangles[part.triangles.clone()].as_flattened();
             let indices = buffer.add(
                 corners.iter().map(|&at| at - part.vertices.start as u32),

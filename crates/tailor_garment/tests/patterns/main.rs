@@ -5,7 +5,6 @@ mod editing;
 mod export;
 mod import;
 mod meshing;
-mod random_edits;
 mod reports;
 mod sewing;
 mod support;

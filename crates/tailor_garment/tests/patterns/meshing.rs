@@ -174,3 +174,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn wide_pins_by_the_thousand_are_refused() {
+    let mut sheet = garment([(rectangle(0.5, 0.5), Vec3::ZERO)]);
+    let pin = Pin {
+        at: Spot::Flat(Vec2::ZERO),
+        radius: 1.0,
+        to: Anchor::World,
+        slack: 0.0,
+    };
+    sheet.pieces[0].pins = vec![pin; 2000];
+    assert_fails(sheet.mesh(0.015), "pins on vertices");
+}

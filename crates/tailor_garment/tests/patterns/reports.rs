@@ -40,12 +40,37 @@ fn a_piece_that_falls_is_named() {
 fn a_garment_in_the_wrong_place_is_not_good() {
     for (draft, by, words) in [
         (Draft::Skirt, vec3(0.0, -0.5, 0.0), "below the hips"),
+        (Draft::Skirt, vec3(0.0, -0.2, 0.0), "rode up"),
         (Draft::Skirt, vec3(0.0, 0.0, 0.8), "not on the body"),
         (Draft::Dress, vec3(0.0, 0.5, 0.0), "over the face"),
         (Draft::TShirt, vec3(0.5, 0.0, 0.0), "not on the body"),
     ] {
         assert_says(&drape(&moved(draft, by), &BODY), words);
     }
+}
+
+#[test]
+fn a_scarf_over_one_shoulder_does_not_go_round_the_body() {
+    let mut scarf = garment([(rectangle(0.06, 0.5), vec3(0.12, 1.45, 0.25))]);
+    scarf.pieces[0].placement.rotation.x = -90.0;
+    assert_says(&drape(&scarf, &BODY), "does not go round it");
+}
+
+#[test]
+fn a_strap_that_is_too_long_and_has_slipped_is_named() {
+    let mut bench = Workbench::new(moved(Draft::Dress, Vec3::ZERO)).unwrap();
+    // The edges of the left shoulder's seam.
+    for (piece, edge) in [(0, 6), (1, 9)] {
+        let lengthen = |edit: &mut Edit| edit.move_edge(piece, edge, glam::Vec2::Y * 0.2);
+        bench.edit("Lengthen", lengthen).unwrap();
+    }
+    let dress = bench.garment();
+    let Draped { mut mesh, report } = Draping::new(dress, &BODY, 0.03).unwrap().finish().unwrap();
+    assert!(report.is_good(), "{report:?}");
+    let strap = (mesh.positions.iter_mut()).filter(|at| at.x > 0.03 && at.y > 1.33);
+    strap.for_each(|at| *at += vec3(0.1, -0.2, 0.0));
+    let slipped = Draping::resume(dress, &BODY, 0.03, &mesh).unwrap().finish();
+    assert_says(&slipped.unwrap().report, "slipped off the left shoulder");
 }
 
 #[test]
