@@ -1,9 +1,15 @@
 //! The work in hand: the garment, what is selected, and whether it runs.
 
-use std::path::PathBuf;
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use bevy::prelude::*;
 use tailor_garment::{Edit, EditError, Revisions, Workbench};
+
+use crate::files::Recovery;
 
 /// A row of the hierarchy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,10 +43,13 @@ pub struct Session {
     pub name: String,
     /// The file that Save writes.
     pub path: Option<PathBuf>,
+
+    /// When that file had last been changed, as it was opened or saved here.
+    pub file_time: Option<SystemTime>,
     /// The state of the document that needs no saving.
     pub saved_state: Option<u64>,
-    /// The autosave that it came from, until it has one of its own.
-    pub recovered_from: Option<PathBuf>,
+    /// The autosave that it came from.
+    pub recovered_from: Option<Recovery>,
     pub selection: Option<Item>,
     pub notice: Option<Notice>,
     pub playback: Playback,
@@ -58,6 +67,20 @@ impl Session {
             opened: self.opened + 1,
             ..default()
         };
+    }
+
+    /// Notes that the work is as it is in a file.
+    pub fn keep_in(&mut self, path: &Path) -> io::Result<()> {
+        self.path = Some(std::path::absolute(path)?);
+        (self.saved_state, self.file_time) = (Some(self.bench.state()), time_of(path));
+        Ok(())
+    }
+
+    /// Whether writing there would lose nothing: there is no such file, or it is the work's own and
+    /// nothing else has changed it.
+    pub fn may_write(&self, path: &Path) -> bool {
+        let is_own = std::path::absolute(path).ok() == self.path;
+        !path.exists() || (is_own && time_of(path) == self.file_time)
     }
 
     pub fn has_changes(&self) -> bool {
@@ -173,6 +196,10 @@ impl Session {
         }
         result.map_err(|error| self.complain(error)).ok()
     }
+}
+
+fn time_of(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|it| it.modified()).ok()
 }
 
 /// Remembers a value from one frame to the next.

@@ -18,7 +18,7 @@ use bevy::{
 use tailor_garment::write_atomically;
 
 use super::{Files, Outcome, Prompt, reading};
-use crate::session::{Session, Stamp};
+use crate::session::{Session, Stamp, Watch};
 
 const INTERVAL: Duration = Duration::from_secs(3);
 const LOCK: &str = "lock";
@@ -35,10 +35,12 @@ pub fn plugin(app: &mut App) {
 struct Autosave {
     folder: PathBuf,
     lock: Option<File>,
-    /// The document that the copy is of.
-    copied: Option<Stamp>,
+    /// The document that the copy is of, or none if there is no copy. After a failure it is unknown.
+    copied: Watch<Option<Stamp>>,
     next: Duration,
     task: Option<Task<io::Result<()>>>,
+    /// Whether the last try failed, which is not told again.
+    is_failing: bool,
 }
 
 /// Work that an earlier editor left.
@@ -68,8 +70,10 @@ impl Recovery {
 
     pub(super) fn restore(self, session: &mut Session) -> Outcome {
         reading::open(session, &self.folder.join(WORK))?;
-        (session.name, session.path, session.saved_state) = (self.name, self.path, None);
-        session.recovered_from = Some(self.folder);
+        (session.name, session.path) = (self.name.clone(), self.path.clone());
+        // Its file may have been worked on since, so saving asks before replacing that.
+        (session.saved_state, session.file_time) = (None, None);
+        session.recovered_from = Some(self);
         Ok(())
     }
 
@@ -97,9 +101,10 @@ fn begin(mut files: ResMut<Files>, mut commands: Commands) {
         Ok(lock) => commands.insert_resource(Autosave {
             folder,
             lock: Some(lock),
-            copied: None,
+            copied: default(),
             next: Duration::ZERO,
             task: None,
+            is_failing: false,
         }),
         Err(error) => files.prompts.push_back(Prompt::Failed(format!(
             "cannot autosave in {}: {error}",
@@ -110,22 +115,33 @@ fn begin(mut files: ResMut<Files>, mut commands: Commands) {
 
 fn keep_a_copy(
     mut autosave: If<ResMut<Autosave>>,
-    mut session: ResMut<Session>,
+    mut files: ResMut<Files>,
+    session: Res<Session>,
     time: Res<Time<Real>>,
 ) {
     if let Some(result) = autosave.task.as_mut().and_then(check_ready) {
         autosave.task = None;
-        result.unwrap_or_else(|error| session.complain(format!("Autosave failed: {error}")));
+        let was_failing = std::mem::replace(&mut autosave.is_failing, result.is_err());
+        if let Err(error) = result {
+            autosave.copied = default();
+            let message = format!("Autosave failed, and will keep trying: {error}");
+            files
+                .prompts
+                .extend((!was_failing).then_some(Prompt::Failed(message)));
+        }
     }
     let wanted = session
         .has_changes()
         .then(|| session.stamp(|it| it.document));
-    let is_due = time.elapsed() >= autosave.next || wanted.is_none();
-    if autosave.task.is_some() || wanted == autosave.copied || !is_due {
+    let is_due = time.elapsed() >= autosave.next || (wanted.is_none() && !autosave.is_failing);
+    if autosave.task.is_some() || !is_due || !autosave.copied.sees_change(wanted) {
         return;
     }
-    (autosave.copied, autosave.next) = (wanted, time.elapsed() + INTERVAL);
-    let (folder, recovered_from) = (autosave.folder.clone(), session.recovered_from.take());
+    // The first change after a save is copied at once.
+    if wanted.is_some() || autosave.is_failing {
+        autosave.next = time.elapsed() + INTERVAL;
+    }
+    let (folder, recovered_from) = (autosave.folder.clone(), session.recovered_from.clone());
     let garment = wanted.map(|_| session.bench.to_garment());
     let origin = format!(
         "{}\n{}",
@@ -133,13 +149,17 @@ fn keep_a_copy(
         session.path.clone().unwrap_or_default().display()
     );
     autosave.task = Some(IoTaskPool::get().spawn(async move {
-        let Some(garment) = garment else {
-            return fs::remove_file(folder.join(WORK));
-        };
-        write_atomically(folder.join(ORIGIN), origin)?;
-        garment.save(folder.join(WORK))?;
-        // Recovered work keeps its old copy until it has a new one.
-        recovered_from.map_or(Ok(()), fs::remove_dir_all)
+        match garment {
+            Some(garment) => {
+                write_atomically(folder.join(ORIGIN), origin)?;
+                garment.save(folder.join(WORK))?;
+            }
+            None if folder.join(WORK).exists() => fs::remove_file(folder.join(WORK))?,
+            None => {}
+        }
+        // Recovered work keeps its old copy until it has a new one, or is saved.
+        recovered_from.iter().for_each(Recovery::discard);
+        Ok(())
     }));
 }
 

@@ -155,6 +155,14 @@ impl Files {
         Ok(())
     }
 
+    fn write(&mut self, path: PathBuf, session: &Session) {
+        if session.may_write(&path) {
+            self.requests.push_front(Request::Overwrite(path));
+        } else {
+            self.prompts.push_back(Prompt::Replace(path));
+        }
+    }
+
     fn serve(&mut self, request: Request, session: &mut Session) -> Outcome {
         match request {
             Request::Add(path) => reading::add(session, &path)?,
@@ -173,18 +181,11 @@ impl Files {
                     }
                 });
             }
-            Request::Save => (self.requests).push_front(
-                session
-                    .path
-                    .clone()
-                    .map_or(Request::Ask(Dialog::SaveAs), Request::Overwrite),
-            ),
-            Request::Write(path) => match writing::with_extension(path) {
-                path if path.exists() && session.path.as_ref() != Some(&path) => {
-                    self.prompts.push_back(Prompt::Replace(path))
-                }
-                path => self.requests.push_front(Request::Overwrite(path)),
+            Request::Save => match session.path.clone() {
+                Some(path) => self.write(path, session),
+                None => self.requests.push_front(Request::Ask(Dialog::SaveAs)),
             },
+            Request::Write(path) => self.write(writing::with_extension(path), session),
             Request::Overwrite(path) => {
                 writing::write(session, &path, self.allowance)?;
                 self.requests.extend(self.after_saving.take());

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use tailor_garment::{
-    Edit, EditError, Garment, PropShape, Studio, Wearer, Workbench, likely_unit, read_mesh,
+    Bounds, DrapeError, Edit, EditError, Garment, Print, PropShape, Studio, Wearer, Workbench,
+    likely_unit, read_mesh,
 };
 
 use super::Outcome;
@@ -28,8 +29,11 @@ pub fn is_mesh(path: &Path) -> bool {
 
 /// The file's name, without `.garment.ron` or any other extension.
 pub fn name_of(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.strip_suffix(".garment").unwrap_or(&stem).into()
+    let stem = Path::new(path.file_stem().unwrap_or_default());
+    let name = stem
+        .file_stem()
+        .filter(|_| has_extension(stem, &["garment"]));
+    name.unwrap_or(stem.as_os_str()).to_string_lossy().into()
 }
 
 pub fn start(session: &mut Session, garment: Garment, name: &str) -> Outcome {
@@ -61,9 +65,10 @@ pub fn open(session: &mut Session, path: &Path) -> Outcome {
         bench
             .edit("Open", |edit| add_file(edit, path))
             .map_err(|error| blame(path, error))?;
-        return start(session, bench.to_garment(), &name_of(path));
+        return start(session, bench.garment().clone(), &name_of(path));
     }
     let (mut garment, mut lost_body) = (Garment::read(path)?, None);
+    find_links(&mut garment, path);
     let bench = Workbench::new(garment.clone()).or_else(|error| match error {
         EditError::Read(_) | EditError::Body(_) => {
             lost_body = Some(error);
@@ -75,11 +80,38 @@ pub fn open(session: &mut Session, path: &Path) -> Outcome {
         error => Err(error),
     });
     session.open(bench.map_err(|error| blame(path, error))?, name_of(path));
-    session.path = Some(std::path::absolute(path)?);
+    session.keep_in(path)?;
     if let Some(error) = lost_body {
         session.complain(format!("The mannequin stands in for its body: {error}"));
     }
     Ok(())
+}
+
+/// A body or a picture that is not where the garment's file says may have moved along with it.
+fn find_links(garment: &mut Garment, file: &Path) {
+    let bodies = (garment.studio.props.iter_mut()).filter_map(|prop| match &mut prop.shape {
+        PropShape::Body(Wearer::Model { path, .. }) => Some(path),
+        _ => None,
+    });
+    let pictures = (garment.pieces.iter_mut()).filter_map(|piece| match &mut piece.print {
+        Print::Image(path) => Some(path),
+        _ => None,
+    });
+    for link in bodies
+        .chain(pictures)
+        .filter(|it| it.is_relative() || !it.exists())
+    {
+        // It may have been saved on another system.
+        let text = link.to_string_lossy().replace('\\', "/");
+        let tails = text.match_indices('/').map(|(index, _)| &text[index + 1..]);
+        let mut places = [&*text]
+            .into_iter()
+            .chain(tails)
+            .map(|tail| file.with_file_name(tail));
+        if let Some(found) = places.find(|place| place.is_file()) {
+            *link = std::path::absolute(&found).unwrap_or(found);
+        }
+    }
 }
 
 pub fn add(session: &mut Session, path: &Path) -> Outcome {
@@ -92,17 +124,27 @@ pub fn add(session: &mut Session, path: &Path) -> Outcome {
 
 pub fn use_as_body(session: &mut Session, path: &Path) -> Outcome {
     let unit = likely_unit(&read_mesh(path)?, BODY_HEIGHT);
-    let wearer = Wearer::Model {
-        path: std::path::absolute(path)?,
-        unit,
-        z_up: false,
+    let absolute = std::path::absolute(path)?;
+    let mut stand = |z_up| {
+        session.bench.edit("Change body", |edit| {
+            let wearer = Wearer::Model {
+                path: absolute.clone(),
+                unit,
+                z_up,
+            };
+            edit.garment.studio.set_wearer(name_of(path), wearer);
+            Ok(())
+        })
     };
-    let changed = session.bench.edit("Change body", |edit| {
-        edit.garment.studio.set_wearer(name_of(path), wearer);
-        Ok(())
-    });
-    changed.map_err(|error| blame(path, error))?;
-    session.selection = Some(Item::Prop(0));
+    match stand(false) {
+        Err(EditError::Body(DrapeError::BodyHasZUp)) => stand(true),
+        other => other,
+    }
+    .map_err(|error| blame(path, error))?;
+    (session.selection, session.notice) = (Some(Item::Prop(0)), None);
+    if let Some(doubt) = session.bench.model().and_then(|model| model.body.doubt()) {
+        session.complain(format!("Check the body: {doubt}."));
+    }
     Ok(())
 }
 
@@ -111,6 +153,7 @@ fn add_file(edit: &mut Edit, path: &Path) -> Result<usize, EditError> {
         return Ok(edit.add_mesh(&name_of(path), read_mesh(path)?));
     }
     let mut garment = Garment::read(path)?;
+    find_links(&mut garment, path);
     if has_extension(path, &["svg"]) {
         let edges = garment
             .pieces
@@ -123,10 +166,8 @@ fn add_file(edit: &mut Edit, path: &Path) -> Result<usize, EditError> {
                 .iter()
                 .map(move |it| placement.transform(it.start.extend(0.0)))
         });
-        let (low, high) = corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| {
-            (low.min(at), high.max(at))
-        });
-        let shift = DRAWING_PLACE.max(Vec3::Y * (high - low) / 2.0) - low.midpoint(high);
+        let bounds = Bounds::of(corners);
+        let shift = DRAWING_PLACE.max(Vec3::Y * bounds.size() / 2.0) - bounds.center();
         garment
             .pieces
             .iter_mut()

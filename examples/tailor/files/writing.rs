@@ -27,13 +27,20 @@ pub fn write(session: &mut Session, path: &Path, allowance: f32) -> Outcome {
     let bench = &session.bench;
     if has_extension(path, &["ron"]) {
         bench.to_garment().save(path)?;
-        (session.saved_state, session.name) = (Some(bench.state()), name_of(path));
-        session.path = Some(std::path::absolute(path)?);
+        session.name = name_of(path);
+        session.keep_in(path)?;
         session.tell(format!("Saved {}", path.display()));
         return Ok(());
     } else if bench.garment().pieces.is_empty() {
         return Err(format!("cannot export {}: {}", path.display(), PatternError::Empty).into());
     } else if has_extension(path, &["svg"]) {
+        if bench.garment().pieces.iter().all(|it| it.panel().is_none()) {
+            return Err(format!(
+                "cannot export {}: a modelled piece has no flat pattern",
+                path.display()
+            )
+            .into());
+        }
         write_atomically(path, bench.garment().to_svg(allowance)?)?;
     } else if has_extension(path, &["obj"]) {
         write_atomically(path, bench.shaped_mesh().to_obj())?;

@@ -135,10 +135,8 @@ fn shape(ui: &mut Ui, session: &mut Session, index: usize) {
 }
 
 fn size_of(positions: &[Vec3]) -> String {
-    let (low, high) = positions.iter().fold((Vec3::MAX, Vec3::MIN), |it, &at| {
-        (it.0.min(at), it.1.max(at))
-    });
-    format!("{:.2} wide, {:.2} m high", high.x - low.x, high.y - low.y)
+    let size = Bounds::of(positions.iter().copied()).size();
+    format!("{:.2} wide, {:.2} m high", size.x, size.y)
 }
 
 fn seam(ui: &mut Ui, session: &mut Session, index: usize, is_twisted: bool) {

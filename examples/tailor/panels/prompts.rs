@@ -77,6 +77,9 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, files: &mut Files, session: &Session) -
         }
         Prompt::Replace(path) => {
             ui.strong(format!("Replace {}?", path.display()));
+            if session.path.as_ref() == Some(path) {
+                ui.label("It may have changes that were not made here. Save as keeps both.");
+            }
             offer(
                 ui,
                 files,

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
-use tailor_garment::Workbench;
+use tailor_garment::{Bounds, Workbench};
 
 const HORIZON: Color = Color::linear_rgb(1.5, 1.55, 1.6);
 const ZENITH: Color = Color::linear_rgb(0.3, 0.6, 1.3);
@@ -28,12 +28,16 @@ pub struct Eye;
 
 /// Has the camera glide to where it sees the body and all the cloth.
 pub fn frame_view(camera: &mut PanOrbitCamera, bench: &Workbench, aspect: f32) {
-    let body = bench.model().map(|model| model.mesh.bounds());
-    let corners = bench.positions().iter().map(|&at| (at, at)).chain(body);
-    let bounds = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let (low, high) = bounds.unwrap_or((Vec3::ZERO, Vec3::Y * 1.7));
-    let size = high - low;
-    camera.target_focus = low.midpoint(high);
+    let (soles, crown) = match bench.model() {
+        Some(model) => model.mesh.bounds(),
+        None => bench
+            .positions()
+            .first()
+            .map_or((Vec3::ZERO, Vec3::Y * 1.7), |&at| (at, at)),
+    };
+    let bounds = Bounds::of(bench.positions().iter().copied().chain([soles, crown]));
+    let size = bounds.size();
+    camera.target_focus = bounds.center();
     camera.target_radius = (1.35 * size.y.max(size.x / aspect) + size.z / 2.0).max(0.5);
 }
 

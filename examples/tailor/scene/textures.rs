@@ -109,6 +109,10 @@ fn repeating() -> ImageSampler {
 fn read(path: &std::path::Path) -> Result<Image, Box<dyn std::error::Error>> {
     /// Every graphics card takes textures this large.
     const LARGEST: u32 = 8192;
+    // A device or a pipe would be read for ever.
+    if !path.metadata()?.is_file() {
+        return Err("it is not a regular file".into());
+    }
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let (bytes, kind) = (std::fs::read(path)?, ImageType::Extension(&extension));
     let image = Image::from_buffer(
@@ -121,6 +125,10 @@ fn read(path: &std::path::Path) -> Result<Image, Box<dyn std::error::Error>> {
     )?;
     if image.size().max_element() > LARGEST {
         return Err(format!("it is more than {LARGEST} pixels across").into());
+    }
+    // Bevy would take 16 bits for linear light, or for integers that cannot be drawn.
+    if image.texture_descriptor.format != TextureFormat::Rgba8UnormSrgb {
+        return Err("it must have 8 bits to a channel".into());
     }
     Ok(image)
 }

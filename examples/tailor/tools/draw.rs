@@ -27,7 +27,7 @@ pub fn snapped(point: Vec2, pixels_to_a_metre: f32) -> Vec2 {
 
 impl Draw {
     fn finish(&mut self, session: &mut Session) {
-        let outline = Outline::polygon(std::mem::take(&mut self.corners));
+        let outline = Outline::polygon(self.corners.iter().copied());
         // Its right side faces out, whichever way round it was drawn.
         let outline = if outline.area() < 0.0 {
             outline.reversed()
@@ -47,16 +47,10 @@ impl Draw {
             (piece.fabric, piece.color, piece.print) =
                 (last.fabric, last.color, last.print.clone());
         }
-        match session.edit("Draw panel", |edit| Ok(edit.add_piece(piece.clone()))) {
-            Some(piece) => session.selection = Some(Item::Piece(piece)),
-            // It is kept, so that the corner at fault can be taken back.
-            None => self.corners.extend(
-                piece
-                    .panel()
-                    .iter()
-                    .flat_map(|it| &it.outline.edges)
-                    .map(|edge| edge.start),
-            ),
+        // A refused outline is kept, so that the corner at fault can be taken back.
+        if let Some(piece) = session.edit("Draw panel", |edit| Ok(edit.add_piece(piece))) {
+            session.selection = Some(Item::Piece(piece));
+            self.forget();
         }
     }
 }

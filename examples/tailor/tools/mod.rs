@@ -43,6 +43,7 @@ pub fn plugin(app: &mut App) {
         all,
         active: 0,
         mesh: default(),
+        pieces: default(),
     })
     .add_plugins(transform::plugin);
 }
@@ -99,6 +100,8 @@ pub struct Tools {
     pub all: Vec<Box<dyn Tool>>,
     active: usize,
     mesh: Watch<Stamp>,
+    /// Which garment is open, and how many pieces it has.
+    pieces: Watch<(u32, usize)>,
 }
 
 impl Tools {
@@ -129,9 +132,12 @@ impl Tools {
         session
             .bench
             .show_layout(self.active().about().works_on == Subject::Layout);
-        // Only the pattern's tools hold no vertices.
+        // The pattern's tools hold pieces but no vertices, and remesh as they drag.
         let holds_vertices = self.active().about().works_on != Subject::Pattern;
-        if self.mesh.sees_change(session.stamp(|it| it.triangles)) && holds_vertices {
+        let pieces = (session.opened, session.bench.garment().pieces.len());
+        if (self.mesh.sees_change(session.stamp(|it| it.triangles)) && holds_vertices)
+            | self.pieces.sees_change(pieces)
+        {
             self.active().forget();
             session.hand = None;
         }
