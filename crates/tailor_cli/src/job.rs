@@ -143,7 +143,7 @@ impl<'a> Workshop<'a> {
         mesh.wind_alike();
         let mut hasher = DefaultHasher::new();
         let fabric = options.fabric.map(|fabric| fabric.0);
-        let lengths = (options.edge.to_bits(), options.svg.map(f32::to_bits));
+        let lengths = [options.edge, options.svg].map(|it| it.map(f32::to_bits));
         let switches = (options.keep_size, options.garment);
         (
             env!("CARGO_PKG_VERSION"),
@@ -229,7 +229,8 @@ impl<'a> Workshop<'a> {
             .svg
             .map(|allowance| garment.to_svg(allowance / 1e3))
             .transpose()?;
-        let draped = Draping::new(&garment, &self.body, options.edge / 1e3)?.finish()?;
+        let edge = options.edge.map_or(garment.studio.edge, |it| it / 1e3);
+        let draped = Draping::new(&garment, &self.body, edge)?.finish()?;
         // Through text, which keeps the numbers as short as they are in single precision.
         let mut report: Value = serde_json::from_str(&serde_json::to_string(&draped.report)?)?;
         report["seconds"] = (start.elapsed().as_millis() as f64 / 1e3).into();

@@ -6,7 +6,7 @@ use clap::{
     Parser,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use tailor_garment::{DEFAULT_EDGE, Draft, FabricChoice};
+use tailor_garment::{Draft, FabricChoice};
 
 /// Sews patterns and drapes them on a body.
 ///
@@ -30,9 +30,9 @@ pub struct Options {
     /// The fabric of every piece [default: the pattern's own, or poplin]
     #[arg(long, value_name = "NAME", value_parser = one_of(&FabricChoice::PRESETS))]
     pub fabric: Option<(&'static str, FabricChoice)>,
-    /// The mesh's edge length, in millimetres
-    #[arg(long, value_name = "MM", default_value_t = (DEFAULT_EDGE * 1e3).round(), value_parser = edge)]
-    pub edge: f32,
+    /// The mesh's edge length, in millimetres [default: the pattern's own, or 15]
+    #[arg(long, value_name = "MM", value_parser = edge)]
+    pub edge: Option<f32>,
     /// Do not resize garments that were made for another body
     #[arg(long)]
     pub keep_size: bool,

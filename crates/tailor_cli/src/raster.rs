@@ -1,69 +1,90 @@
 //! Draws triangles into a depth buffer, with no perspective.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-/// What is nearest at each pixel.
+/// What is nearest at a pixel.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// In pixels, towards the viewer.
+    pub depth: f32,
+    /// Past the last triangle if there is none.
+    pub triangle: u32,
+}
+
 pub struct Raster {
     width: usize,
     height: usize,
     /// From the world to pixels, with Z towards the viewer.
     view: Affine3A,
-    depths: Vec<f32>,
-    triangles: Vec<u32>,
+    samples: Vec<Sample>,
 }
 
 impl Raster {
     pub fn new(width: usize, height: usize, view: Affine3A, triangles: &[[Vec3; 3]]) -> Self {
+        let nothing = Sample {
+            depth: f32::MIN,
+            triangle: u32::MAX,
+        };
         let mut raster = Self {
             width,
             height,
             view,
-            depths: vec![f32::MIN; width * height],
-            triangles: vec![u32::MAX; width * height],
+            samples: vec![nothing; width * height],
         };
-        for (corners, index) in triangles.iter().zip(0..) {
-            raster.draw(corners.map(|corner| view.transform_point3(corner)), index);
+        for (&corners, triangle) in triangles.iter().zip(0..) {
+            raster.draw(raster.project(corners), triangle);
         }
         raster
     }
 
-    fn draw(&mut self, corners: [Vec3; 3], index: u32) {
-        let [a, b, c] = corners;
-        let (low, high) = (a.min(b).min(c).ceil(), a.max(b).max(c).floor() + 1.0);
-        for y in low.y as usize..(high.y as usize).min(self.height) {
-            for x in low.x as usize..(high.x as usize).min(self.width) {
-                let weights = weights(corners, x, y);
-                let (depth, pixel) = (weights.dot(Vec3::new(a.z, b.z, c.z)), y * self.width + x);
-                if weights.min_element() >= -1e-4 && depth > self.depths[pixel] {
-                    (self.depths[pixel], self.triangles[pixel]) = (depth, index);
+    fn project(&self, corners: [Vec3; 3]) -> [Vec3A; 3] {
+        corners.map(|corner| self.view.transform_point3a(corner.into()))
+    }
+
+    fn draw(&mut self, corners @ [a, b, c]: [Vec3A; 3], triangle: u32) {
+        let (low, high) = (a.min(b).min(c).max(Vec3A::ZERO), a.max(b).max(c) + 1.0);
+        let [left, top] = [low.x, low.y].map(|it| it.ceil() as usize);
+        let right = (high.x as usize).min(self.width);
+        let (weights, depths) = (weights_from(corners, left, top), Vec3A::new(a.z, b.z, c.z));
+        for y in (top..(high.y as usize).min(self.height)).filter(|_| left < right) {
+            let mut here = weights.z_axis + weights.y_axis * (y - top) as f32;
+            for sample in &mut self.samples[y * self.width..][left..right] {
+                let depth = here.dot(depths);
+                if here.cmpge(Vec3A::splat(-1e-4)).all() && depth > sample.depth {
+                    *sample = Sample { depth, triangle };
                 }
+                here += weights.x_axis;
             }
         }
     }
 
-    /// The triangle at a pixel, and the weights of its corners there.
-    pub fn hit(&self, x: usize, y: usize, triangles: &[[Vec3; 3]]) -> Option<(usize, Vec3)> {
-        let index = self.triangles[y * self.width + x] as usize;
-        let corners = triangles
-            .get(index)?
-            .map(|at| self.view.transform_point3(at));
-        Some((index, weights(corners, x, y)))
+    pub fn sample(&self, [x, y]: [usize; 2]) -> Sample {
+        self.samples[y * self.width + x]
+    }
+
+    /// The weights of a triangle's corners at a pixel.
+    pub fn weights(&self, corners: [Vec3; 3], [x, y]: [usize; 2]) -> Vec3 {
+        weights_from(self.project(corners), x, y).z_axis.into()
     }
 
     /// The share of the pixels round a point at which nothing is in front of it.
     pub fn exposure(&self, point: Vec3) -> f32 {
         let at = self.view.transform_point3(point);
-        let is_clear = |&tap: &usize| {
-            let x = (at.x - 0.5) as usize + tap % 3;
-            let y = (at.y - 0.5) as usize + tap / 3;
-            x >= self.width || y >= self.height || self.depths[y * self.width + x] < at.z + 2.0
+        let left = ((at.x - 0.5) as usize).min(self.width - 3);
+        let top = ((at.y - 0.5) as usize).min(self.height - 3);
+        let clear = |y: usize| {
+            let row = self.samples[y * self.width + left..][..3].iter();
+            row.filter(|sample| sample.depth < at.z + 2.0).count()
         };
-        (0..9).filter(is_clear).count() as f32 / 9.0
+        (top..top + 3).map(clear).sum::<usize>() as f32 / 9.0
     }
 }
 
-fn weights(corners: [Vec3; 3], x: usize, y: usize) -> Vec3 {
-    let [a, b, c] = corners.map(|corner| corner.truncate() - Vec2::new(x as f32, y as f32));
-    let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-    areas / areas.element_sum()
+/// How the weights of a triangle's corners change along X and along Y, and what they are at a pixel.
+fn weights_from([a, b, c]: [Vec3A; 3], x: usize, y: usize) -> Mat3A {
+    let xs = Vec3A::new(a.x, b.x, c.x) - x as f32;
+    let ys = Vec3A::new(a.y, b.y, c.y) - y as f32;
+    let areas = xs.cross(ys);
+    Mat3A::from_cols(ys.cross(Vec3A::ONE), Vec3A::ONE.cross(xs), areas)
+        * areas.element_sum().recip()
 }

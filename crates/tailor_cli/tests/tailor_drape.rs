@@ -1,8 +1,9 @@
 //! Runs `tailor-drape` as a user would.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, io::BufReader, path::Path, process::Command};
 
 use serde_json::Value;
+use tailor_garment::*;
 
 /// The exit code and the messages.
 fn drape(folder: &Path, arguments: &str) -> (i32, String) {
@@ -73,4 +74,39 @@ fn an_svg_is_told_what_it_lacks() {
         code == 1 && messages.contains("neither placed nor sewn"),
         "{messages}"
     );
+}
+
+#[test]
+fn a_saved_garment_keeps_its_edge_length_and_is_pictured() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut skirt = Draft::Skirt
+        .draft(&Mannequin::new(&Measurements::default()).unwrap())
+        .unwrap();
+    skirt.studio.edge = 0.04;
+    (skirt.pieces.iter_mut()).for_each(|piece| piece.color = [255, 0, 0]);
+    skirt.save(folder.path().join("a.garment.ron")).unwrap();
+    assert_eq!(drape(folder.path(), "a.garment.ron --out out").0, 0);
+    let mesh = read_mesh(folder.path().join("out/a.obj")).unwrap();
+    assert_eq!(
+        mesh.triangles.len(),
+        skirt.mesh(0.04).unwrap().triangles.len()
+    );
+
+    let file = BufReader::new(fs::File::open(folder.path().join("out/a.png")).unwrap());
+    let mut pixels = vec![0; 1200 * 900 * 3];
+    png::Decoder::new(file)
+        .read_info()
+        .unwrap()
+        .next_frame(&mut pixels)
+        .unwrap();
+    for view in [0, 600] {
+        let pixel = |x: usize, y: usize| pixels.as_chunks::<3>().0[1200 * y + view + x];
+        let [sky, chest, cloth] = [pixel(20, 20), pixel(300, 260), pixel(300, 480)];
+        assert_eq!(sky, [243; 3]);
+        assert!(
+            chest[2] > 60 && chest[0] < 230 && chest[0] - chest[2] < 20,
+            "{chest:?}"
+        );
+        assert!(cloth[0] > 60 && cloth[1..] == [0, 0], "{cloth:?}");
+    }
 }
