@@ -1,8 +1,7 @@
 //! The mesh that the readers produce.
 
-use std::collections::{HashMap, HashSet};
-
 use glam::{Vec2, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 use tailor_solver::{Bounds, ClothMesh};
 
 /// A mesh that is ready to render: a vertex is split wherever its UVs differ.
@@ -37,7 +36,7 @@ impl TriangleMesh {
         };
         let turns =
             |&[a, b, c]: &[u32; 3]| [[a, b, c], [b, c, a], [c, a, b]].map(|turn| turn.map(Some));
-        let wound: HashSet<_> = welded.triangles().iter().flat_map(turns).collect();
+        let wound: FxHashSet<_> = welded.triangles().iter().flat_map(turns).collect();
         for corners in &mut self.triangles {
             let [a, b, c] = corners.map(|vertex| welded.particle(vertex).ok());
             if wound.contains(&[a, c, b]) {
@@ -62,7 +61,7 @@ impl TriangleMesh {
 
     /// For each vertex, the lowest one that is in exactly its place.
     pub(crate) fn first_copies(&self) -> Vec<u32> {
-        let mut firsts = HashMap::new();
+        let mut firsts = FxHashMap::default();
         let vertices = self.positions.iter().zip(0..);
         // Adding zero turns −0 into +0.
         let key = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);

@@ -10,6 +10,9 @@ use super::{
 /// The height of the reference figure.
 pub(super) const HEIGHT: f32 = 1.72;
 
+/// The head and the feet have no part in the surface this far away, and are not worked out there.
+const FAR: f32 = 0.12;
+
 /// A cross-section: its height, middle in x, half width, back and front.
 type Section = [f32; 5];
 
@@ -101,10 +104,13 @@ fn trunk(p: Vec3) -> f32 {
         [vec3(0.0, 1.43, -0.03), vec3(0.0, 1.56, -0.004)],
         [0.049, 0.044],
     );
-    let skull = ellipsoid(p - vec3(0.0, 1.636, 0.0), vec3(0.074, 0.084, 0.093));
-    let head = blend(loft(HEAD, p), skull, 0.008);
     let torso = blend(blend(loft(TORSO, p), bust, 0.045), seat, 0.035);
-    blend(blend(blend(torso, slope, 0.025), neck, 0.025), head, 0.014)
+    let body = blend(blend(torso, slope, 0.025), neck, 0.025);
+    if p.y < HEAD[0][0] - FAR {
+        return body;
+    }
+    let skull = ellipsoid(p - vec3(0.0, 1.636, 0.0), vec3(0.074, 0.084, 0.093));
+    blend(body, blend(loft(HEAD, p), skull, 0.008), 0.014)
 }
 
 fn arm(point: Vec3) -> f32 {
@@ -123,6 +129,9 @@ fn arm(point: Vec3) -> f32 {
 }
 
 fn leg(p: Vec3) -> f32 {
+    if p.y > 0.1 + FAR {
+        return loft(LEG, p);
+    }
     let heel = vec3(0.125, 0.026, -0.032);
     let inner = cone(p, [heel, vec3(0.120, 0.012, 0.155)], [0.033, 0.019]);
     let outer = cone(p, [heel, vec3(0.153, 0.010, 0.122)], [0.030, 0.018]);

@@ -128,12 +128,14 @@ impl EditableMesh {
         }
     }
 
-    /// The corners to the left and right of an edge that can be flipped.
+    /// The corners to the left and right of an edge.
     pub fn wings(&self, [a, b]: [u32; 2]) -> Option<[u32; 2]> {
         let left = self.fan(a).find(|t| t[1] == b)?[2];
-        let right = self.fan(a).find(|t| t[2] == b)?[1];
-        (left != right && !self.is_border([a, b]) && self.sides([left, right]) == 0)
-            .then_some([left, right])
+        Some([left, self.fan(a).find(|t| t[2] == b)?[1]])
+    }
+
+    pub fn can_flip(&self, edge: [u32; 2], wings @ [left, right]: [u32; 2]) -> bool {
+        left != right && !self.is_border(edge) && self.sides(wings) == 0
     }
 
     pub fn flip(&mut self, [a, b]: [u32; 2], [left, right]: [u32; 2]) {

@@ -163,7 +163,11 @@ impl<'a> Remesher<'a> {
                 let [first, second] = pair.map(|t| mesh.normal(t).normalize_or_zero());
                 first.dot(second)
             };
-            if worse(new) > 1.01 * worse(old) && flatness(new) > flatness(old).min(0.3) {
+            // Few edges get past the first test, and the last is the slowest.
+            if worse(new) > 1.01 * worse(old)
+                && flatness(new) > flatness(old).min(0.3)
+                && mesh.can_flip(edge, wings)
+            {
                 mesh.flip(edge, wings);
             }
         }
