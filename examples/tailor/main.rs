@@ -22,6 +22,12 @@ fn main() -> AppExit {
     let window = WindowPlugin {
         primary_window: Some(Window {
             title: "Tailor".into(),
+            // Any smaller, and the panels would be squeezed shut.
+            resize_constraints: WindowResizeConstraints {
+                min_width: 800.0,
+                min_height: 450.0,
+                ..default()
+            },
             ..default()
         }),
         // Closing asks about unsaved work first.
