@@ -4,6 +4,7 @@ mod job;
 mod options;
 mod picture;
 mod raster;
+mod workshop;
 
 use std::{fs, process::ExitCode};
 
@@ -13,8 +14,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPoolBuilder, prelude::*};
 
 use crate::{
-    job::{Job, Outcome, Workshop},
+    job::Job,
     options::Options,
+    workshop::{Outcome, Workshop},
 };
 
 fn main() -> ExitCode {

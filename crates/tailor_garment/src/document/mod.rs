@@ -5,8 +5,12 @@ mod error;
 mod fabric;
 mod fitting;
 mod lines;
+mod marks;
+mod mesh_piece;
 mod outline;
+mod panel;
 mod piece;
+mod placement;
 mod seam;
 mod studio;
 
@@ -18,11 +22,13 @@ pub use self::fabric::FabricChoice;
 pub(crate) use self::fitting::Likeness;
 pub use self::fitting::{Figure, SavedDrape};
 pub(crate) use self::lines::ON_OUTLINE;
+pub use self::marks::{Anchor, Dab, Pin, Spot};
+pub use self::mesh_piece::MeshPiece;
 pub(crate) use self::outline::Trace;
 pub use self::outline::{Curve, Edge, Outline};
-pub use self::piece::{
-    Anchor, Dab, Fold, Form, MeshPiece, Panel, Piece, Pin, Placement, Print, Spot,
-};
+pub use self::panel::{Fold, Panel};
+pub use self::piece::{Form, Piece, Print};
+pub use self::placement::Placement;
 pub use self::seam::{Band, Run, Seam};
 pub use self::studio::{Prop, PropShape, Studio, Wearer};
 

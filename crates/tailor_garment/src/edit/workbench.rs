@@ -52,7 +52,7 @@ pub(super) struct Worn {
 /// assert!(bench.mesh().pairs.is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Workbench {
     pub(super) garment: Arc<Garment>,
     pub(super) mesh: Arc<GarmentMesh>,
@@ -74,6 +74,13 @@ pub struct Workbench {
     cache: MeshCache,
 }
 
+impl Default for Workbench {
+    /// No pieces yet, and the mannequin.
+    fn default() -> Self {
+        Self::new(Garment::default()).expect("the default garment is valid")
+    }
+}
+
 impl Workbench {
     /// Starts on a garment, in its saved drape if that still holds. It may have no pieces.
     pub fn new(mut garment: Garment) -> Result<Self, EditError> {
@@ -85,7 +92,22 @@ impl Workbench {
             .transpose()?
             .map(Arc::new);
         let drape = garment.drape.take();
-        let mut this = Self::default();
+        let mut this = Self {
+            garment: Arc::default(),
+            mesh: Arc::default(),
+            model: None,
+            shape: Vec::new(),
+            worn: None,
+            is_faithful: false,
+            picker: OnceLock::new(),
+            borders: OnceLock::new(),
+            graphs: Vec::new(),
+            shows_layout: false,
+            history: History::default(),
+            is_step_open: false,
+            revisions: Revisions::default(),
+            cache: MeshCache::default(),
+        };
         this.adopt(garment, model.clone())?;
         this.history.record("", &this.garment, model, false);
         if let Some(drape) = drape

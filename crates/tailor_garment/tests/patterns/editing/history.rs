@@ -73,3 +73,11 @@ fn numbers_that_are_out_of_all_range_are_refused() {
     }
     assert_eq!(bench.garment(), tube().garment());
 }
+
+#[test]
+fn the_default_workbench_has_its_body_and_undoes_its_first_edit() {
+    let mut bench = Workbench::default();
+    set(&mut bench, |it| it.pieces = tube().garment().pieces.clone());
+    bench.undo().unwrap();
+    assert!(bench.model().is_some() && *bench.garment() == Garment::default());
+}
