@@ -30,14 +30,14 @@ mod write;
 
 pub use document::{
     Anchor, Band, Curve, Dab, Edge, FabricChoice, Figure, Fold, Form, Garment, MeshPiece, Outline,
-    Panel, PatternError, Piece, Pin, Placement, Print, Prop, PropShape, Run, SavedDrape, Seam,
-    Spot, Studio, Wearer,
+    OutlinePoint, Panel, PatternError, Piece, Pin, Placement, Print, Prop, PropShape, Run,
+    SavedDrape, Seam, Spot, Studio, Wearer,
 };
 pub use drafts::Draft;
 pub use drape::{Body, DrapeError, Draped, Draping, Report, Stage};
 pub use edit::{
-    BorderRun, Edit, EditError, Hit, Mirror, Model, OutlinePoint, Revisions, Trial, TrialStart,
-    UNITS, VertexEdge, Workbench, likely_unit,
+    BorderRun, Edit, EditError, Hit, Mirror, Model, Revisions, Trial, TrialStart, UNITS,
+    VertexEdge, Workbench, likely_unit,
 };
 pub use mannequin::{BodyPose, JOINT_COUNT, Joint, Landmarks, Mannequin, Measurements, Motion};
 pub use mesh::TriangleMesh;

@@ -11,6 +11,7 @@ mod outline;
 mod panel;
 mod piece;
 mod placement;
+mod polyline;
 mod seam;
 mod studio;
 
@@ -29,6 +30,8 @@ pub use self::outline::{Curve, Edge, Outline};
 pub use self::panel::{Fold, Panel};
 pub use self::piece::{Form, Piece, Print};
 pub use self::placement::Placement;
+pub use self::polyline::OutlinePoint;
+pub(crate) use self::polyline::{crossings, simplified};
 pub use self::seam::{Band, Run, Seam};
 pub use self::studio::{Prop, PropShape, Studio, Wearer};
 

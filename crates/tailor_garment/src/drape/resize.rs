@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec3};
 
 use super::shoulders::sides_with_straps;
-use crate::{Figure, Garment, PatternError, Piece, Placement};
+use crate::{Figure, Garment, Panel, PatternError, Piece, Placement};
 
 /// Fine enough to tell where pieces are.
 const ROUGH_EDGE: f32 = 0.05;
@@ -45,6 +45,8 @@ impl Garment {
             garment.pieces[index].placement = grade.placement(piece.placement);
         }
         garment.keep_lines_on_outlines(self)?;
+        // A straight cut stays straight, so an armhole that it passed close by may now be in its way.
+        (garment.pieces.iter_mut().filter_map(Piece::panel_mut)).for_each(Panel::trim_lines);
         Ok(garment)
     }
 }

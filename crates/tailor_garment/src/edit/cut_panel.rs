@@ -2,64 +2,16 @@
 
 use glam::Vec2;
 
-use super::{
-    Edit, EditError, Hit, OutlinePoint,
-    polyline::{crossings, simplified},
+use super::{Edit, EditError, Hit};
+use crate::{
+    Curve, Edge, Fold, Outline, OutlinePoint, Panel, Piece, Run, Spot,
+    document::{ON_OUTLINE, crossings, simplified},
 };
-use crate::{Curve, Edge, Fold, Outline, Panel, Piece, Run, Spot, document::ON_OUTLINE};
 
 /// A stroke is straightened by up to this share of the edge length.
 const WOBBLE: f32 = 0.6;
 
 impl Panel {
-    /// The parts of a line that are inside. Ends within `snap` of an outline go on to it, and other
-    /// points keep clear of it, where they would leave slivers.
-    fn clip(&self, line: &[Vec2], snap: f32) -> Vec<Vec<Vec2>> {
-        let borders = Vec::from_iter(
-            self.outlines()
-                .flat_map(|it| (0..it.edges.len()).map(|edge| it.polyline(edge, 1e-4))),
-        );
-        let mut parts = vec![Vec::new()];
-        for ends in line.windows(2) {
-            let mut shares = Vec::from_iter(
-                borders
-                    .iter()
-                    .flat_map(|it| crossings([ends[0], ends[1]], it))
-                    .map(|it| it.0),
-            );
-            shares.extend([0.0, 1.0]);
-            shares.sort_by(f32::total_cmp);
-            for range in shares.windows(2).filter(|it| it[1] - it[0] > 1e-6) {
-                let [from, to] = [0, 1].map(|end| ends[0].lerp(ends[1], range[end]));
-                let last = parts.len() - 1;
-                match self.contains(from.midpoint(to)) {
-                    true if parts[last].is_empty() => parts[last].extend([from, to]),
-                    true => parts[last].push(to),
-                    false => parts.push(Vec::new()),
-                }
-            }
-        }
-        let nearest = self.nearest_on_outlines();
-        let tidied = parts.into_iter().filter_map(|part| {
-            let [first, last] = [*part.first()?, *part.last()?].map(|end| {
-                Some(nearest(end))
-                    .filter(|it| it.gap < snap)
-                    .map_or(end, |it| it.point)
-            });
-            let inner = part[1..part.len() - 1]
-                .iter()
-                .copied()
-                .filter(|&it| nearest(it).gap > snap / 2.0);
-            let part = Vec::from_iter([first].into_iter().chain(inner).chain([last]));
-            let is_clear = |ends: &[Vec2]| {
-                nearest(ends[0].midpoint(ends[1])).gap > snap / 3.0
-                    && ends[0].distance(ends[1]) > snap / 2.0
-            };
-            part.windows(2).any(is_clear).then_some(part)
-        });
-        tidied.collect()
-    }
-
     /// Lines may not cross, so this one gets a point in common with each that it meets.
     fn add_cut(&mut self, mut line: Vec<Vec2>) {
         for other in &mut self.cuts {
@@ -93,20 +45,10 @@ impl Panel {
             removed,
             outline,
             grain: self.grain,
-            ..Self::default()
+            folds: self.folds.clone(),
+            cuts: self.cuts.clone(),
         };
-        panel.cuts = self
-            .cuts
-            .iter()
-            .flat_map(|cut| panel.clip(cut, ON_OUTLINE))
-            .collect();
-        for &fold in &self.folds {
-            let parts = panel.clip(&fold.line, ON_OUTLINE).into_iter();
-            panel.folds.extend(parts.map(|it| Fold {
-                line: [it[0], it[it.len() - 1]],
-                ..fold
-            }));
-        }
+        panel.trim_lines();
         panel
     }
 }

@@ -11,7 +11,6 @@ mod model;
 mod outlines;
 mod picking;
 mod pieces;
-mod polyline;
 mod references;
 mod sewing;
 mod trial;
@@ -25,7 +24,6 @@ pub use self::{
     model::{Model, UNITS, likely_unit},
     picking::Hit,
     pieces::Mirror,
-    polyline::OutlinePoint,
     trial::{Trial, TrialStart},
     workbench::{Revisions, Workbench},
 };

@@ -95,3 +95,24 @@ fn a_slit_stays_open_when_its_garment_is_graded() {
         graded.mesh(0.025).unwrap();
     }
 }
+
+#[test]
+fn a_cut_past_an_armhole_can_be_graded() {
+    let mut shirt = Draft::TShirt.draft(&MANNEQUIN).unwrap();
+    let Form::Panel(back) = &mut shirt.pieces[1].form else {
+        unreachable!()
+    };
+    back.cuts = vec![vec![vec2(0.0, 1.32), vec2(-0.2387, 1.2303)]];
+    shirt.mesh(DEFAULT_EDGE).unwrap();
+    let size = Measurements {
+        height: 1.55,
+        bust: 1.05,
+        waist: 0.9,
+        hips: 1.1,
+        ..Measurements::default()
+    };
+    let body = Body::new(&(&Mannequin::new(&size).unwrap()).into()).unwrap();
+    let graded = shirt.resized(body.figure()).unwrap();
+    assert!(!graded.pieces[1].panel().unwrap().cuts.is_empty());
+    graded.mesh(DEFAULT_EDGE).unwrap();
+}

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{Panel, document::Trace};
+use super::{Panel, Trace};
 
 /// The place on a panel's outline or holes that is nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
