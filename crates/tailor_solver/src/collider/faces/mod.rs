@@ -187,8 +187,8 @@ impl FaceContacts {
             alarm.distance = odometer + f64::from(left / parting);
             alarm.touches = !watch.contacts.is_empty();
         };
-        if ringing > 0 {
-            let share = threads.share(patches.len(), FEWEST_ALARMS * patches.len() / ringing);
+        if let Some(fewest) = (FEWEST_ALARMS * patches.len()).checked_div(ringing) {
+            let share = threads.share(patches.len(), fewest);
             let shares = patches
                 .chunks(share)
                 .zip(self.watches.chunks_mut(share))
