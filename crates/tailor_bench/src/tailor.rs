@@ -28,6 +28,7 @@ struct World {
     /// Where the pins and colliders start.
     pins: Vec<(u32, Vec3)>,
     colliders: Vec<(ColliderId, Pose)>,
+    /// Where they are now.
     vertices: Vec<Vec3>,
 }
 
@@ -55,20 +56,9 @@ impl Simulator for Worlds {
     }
 
     fn read_positions(&self, out: &mut Vec<Vec3>) {
-        for world in &self.worlds {
-            let cloth = &world.solver[world.cloth];
-            let (mesh, points, origin) = (cloth.mesh(), cloth.points(), cloth.origin().as_vec3());
-            let place = |(vertex, &start)| {
-                mesh.particle(vertex).map_or(start, |particle| {
-                    origin + points[particle as usize].truncate()
-                })
-            };
-            out.extend(
-                (0..world.vertices.len() as u32)
-                    .zip(&world.vertices)
-                    .map(place),
-            );
-        }
+        self.worlds
+            .iter()
+            .for_each(|world| out.extend_from_slice(&world.vertices));
     }
 }
 
@@ -150,6 +140,18 @@ impl World {
                 }
             }
         });
+        self.read_back();
+    }
+
+    /// On the thread that has just had the cloth in its cache.
+    fn read_back(&mut self) {
+        let cloth = &self.solver[self.cloth];
+        let (mesh, points, origin) = (cloth.mesh(), cloth.points(), cloth.origin().as_vec3());
+        for (vertex, place) in (0..).zip(&mut self.vertices) {
+            if let Ok(particle) = mesh.particle(vertex) {
+                *place = origin + points[particle as usize].truncate();
+            }
+        }
     }
 }
 

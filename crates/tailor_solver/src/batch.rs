@@ -108,7 +108,7 @@ impl<const N: usize> Batch<N> {
                     .cast::<Unaligned>()
             };
             if ADD {
-                value += f32x4::load_array(value.simd, particle.0);
+                value += vector::<_, f32x4<_>>(value.simd, particle.0);
             }
             particle.0 = value.to_array();
         }

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,12 +20,14 @@ impl Bounds {
     /// The smallest box round some points. With none, `min` is infinite and above `max`.
     #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| {
-            bounds.union(Self {
-                min: point,
-                max: point,
-            })
-        })
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for point in points {
+            (min, max) = (min.min(point.into()), max.max(point.into()));
+        }
+        Self {
+            min: min.into(),
+            max: max.into(),
+        }
     }
 
     /// The middle of the box.

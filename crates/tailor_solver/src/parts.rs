@@ -50,7 +50,11 @@ impl Parts {
         }
     }
 
+    #[inline]
     pub fn holding(&self, particles: &[u32]) -> usize {
+        if self.whole() == 1 {
+            return 0;
+        }
         let block = |particle: u32| particle as usize / LANES;
         let part = self
             .starts

@@ -31,6 +31,14 @@ pub(crate) fn is_one_register<S: Simd>(_: S) -> bool {
     S::f32s::LEN >= LANES
 }
 
+/// The library's own loads go through memory in a debug build, to check that they do not overlap.
+#[inline(always)]
+pub(crate) fn vector<S: Simd, V: SimdBase<S>>(simd: S, lanes: V::Array) -> V {
+    let mut vector = V::splat(simd, V::Element::default());
+    *vector.as_mut_array() = lanes;
+    vector
+}
+
 /// One stored value for each lane.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -39,7 +47,7 @@ pub(crate) struct Lanes(pub [f32; LANES]);
 impl Lanes {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Floats<S> {
-        Floats::load_array_ref(simd, &self.0)
+        vector(simd, self.0)
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ impl Threads<'_> {
     /// How many items to work on before their results are merged. On one thread, few enough for
     /// the results to stay in cache.
     pub fn wave(self) -> usize {
-        if self.0.is_some() { 2048 } else { 32 }
+        if self.0.is_some() { 2048 } else { 8 }
     }
 
     /// Does `work` for each of the `shares`, which are as long as [`share`](Self::share) says.
@@ -70,6 +70,11 @@ impl<T: Default> Benches<T> {
             self.0.resize_with(count, Bench::default);
         }
         self.0[..count].iter_mut().map(|bench| &mut bench.0)
+    }
+
+    /// All that have been taken so far.
+    pub fn all(&mut self) -> impl Iterator<Item = &mut T> {
+        self.take(self.0.len())
     }
 
     pub fn first(&mut self) -> &mut T {

@@ -92,10 +92,10 @@ fn lanes<S: Simd>(simd: S, row: usize) -> [usize; 4] {
 #[inline(always)]
 fn row<S: Simd>(simd: S, particles: &impl Particles, index: usize) -> Floats<S> {
     let [a, b, c, d] = lanes(simd, index);
-    let a = f32x4::load_array(simd, particles.at(a));
-    let b = f32x4::load_array(simd, particles.at(b));
-    let c = f32x4::load_array(simd, particles.at(c));
-    let d = f32x4::load_array(simd, particles.at(d));
+    let a = vector::<_, f32x4<_>>(simd, particles.at(a));
+    let b = vector::<_, f32x4<_>>(simd, particles.at(b));
+    let c = vector::<_, f32x4<_>>(simd, particles.at(c));
+    let d = vector::<_, f32x4<_>>(simd, particles.at(d));
     a.combine(b).combine(c.combine(d))
 }
 
@@ -116,13 +116,13 @@ fn transpose_quads<S: Simd>([a, b, c, d]: [Floats<S>; 4]) -> [Floats<S>; 4] {
 /// compiler makes this one instruction.
 #[inline(always)]
 fn mix<S: Simd>(a: Floats<S>, b: Floats<S>, picks: [u8; 4]) -> Floats<S> {
-    let (mut bytes, mut of_b) = ([0; 16], 0);
+    let (mut bytes, mut of_b) = ([[0; 4]; 4], 0);
     for (lane, pick) in picks.into_iter().enumerate() {
         let first = pick % 4 * 4;
-        bytes[4 * lane..][..4].copy_from_slice(&[first, first + 1, first + 2, first + 3]);
+        bytes[lane] = [first, first + 1, first + 2, first + 3];
         of_b |= u64::from(pick / 4) << lane;
     }
-    let bytes = u8x64::block_splat(u8x16::load_array(a.simd, bytes));
+    let bytes = u8x64::block_splat(vector::<_, u8x16<_>>(a.simd, bytemuck::cast(bytes)));
     Mask::from_bitmask(a.simd, of_b * 0x1111).select(
         b.swizzle_dyn_within_blocks(bytes),
         a.swizzle_dyn_within_blocks(bytes),

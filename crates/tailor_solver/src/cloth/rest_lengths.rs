@@ -123,6 +123,10 @@ impl RestLengths {
                 .map(|(particle, _)| particle)
                 .collect();
         }
+        if self.rules.is_empty() && !self.is_easing() && self.target == old.lengths {
+            self.sewn.clear();
+            return self.restart(new);
+        }
         let old_edge = |&[a, b]: &[u32; 2]| {
             old.topology
                 .find_edge(parents[a as usize], parents[b as usize])

@@ -132,12 +132,11 @@ impl Stretch {
             } else {
                 mesh.cover.faces[index] as usize
             };
-            let changes = mesh.topology.triangle_edges[face]
-                .map(|edge| length(edge as usize) - mesh.lengths[edge as usize]);
-            let [[a, b], [c, d], [e, f]] = [0, 1, 2].map(|k| {
-                let squared = (mesh.shapes.get(face).side(k).length() + changes[k])
-                    .max(0.0)
-                    .powi(2);
+            let (shape, mut values) = (mesh.shapes.get(face), [0.0; 7]);
+            let mut is_changed = false;
+            for (k, &edge) in mesh.topology.triangle_edges[face].iter().enumerate() {
+                let change = length(edge as usize) - mesh.lengths[edge as usize];
+                let squared = (shape.side(k).length() + change).max(0.0).powi(2);
                 // A side also stands for a neighbour that is left out.
                 let other = mesh
                     .topology
@@ -145,20 +144,12 @@ impl Stretch {
                     .map(|side| side as usize / 3);
                 let other = other.filter(|&other| !has_grain && !mesh.cover.is_picked[other]);
                 let area = other.map_or(0.0, |other| mesh.shapes.get(other).stiff_area());
-                [
-                    squared,
-                    squared / (mesh.shapes.get(face).stiff_area() + area),
-                ]
-            });
-            [
-                a,
-                b,
-                c,
-                d,
-                e,
-                f,
-                f32::from(!has_grain || changes != [0.0; 3]),
-            ]
+                (values[2 * k], values[2 * k + 1]) =
+                    (squared, squared / (shape.stiff_area() + area));
+                is_changed |= change != 0.0;
+            }
+            values[6] = f32::from(!has_grain || is_changed);
+            values
         };
         for [a, b, c, d, e, f, by_edges] in batches(mesh).lanes(values) {
             self.sides.push([[a, b], [c, d], [e, f]]);

@@ -65,7 +65,7 @@ pub(super) struct Measurer {
     constraints: Vec<(Constraint, bool)>,
     /// Patches as the substep starts and ends, and the number of each.
     shapes: Box<[[StoredSlots; 2]; REMEMBERED]>,
-    shaped: [u32; REMEMBERED],
+    shaped: [Option<u32>; REMEMBERED],
     near: Near,
     /// The normals of one meeting's pairs that were forced through each other, to push them back by.
     inverted: FxHashMap<[u32; 4], Vec3A>,
@@ -84,6 +84,11 @@ pub(super) fn give(h: f32, statuses: &[Status], tracks: [u32; 2], thickness: f32
 }
 
 impl Measurer {
+    /// To be called when particles have moved.
+    pub fn forget_shapes(&mut self) {
+        self.shaped.fill(None);
+    }
+
     /// Measures `meetings`, each of which has its old constraints at some places in the `schedule`.
     pub fn measure<'a>(
         &mut self,
@@ -94,7 +99,7 @@ impl Measurer {
     ) {
         self.outcomes.clear();
         self.constraints.clear();
-        self.shaped.fill(u32::MAX);
+
         kernel!(simd => for (meeting, old) in meetings {
             let numbers = meeting.tracks;
             let tracks = [&scene.tracks[numbers[0] as usize], &scene.tracks[numbers[1] as usize]];
@@ -144,7 +149,7 @@ impl Measurer {
     fn shape<S: Simd>(&mut self, simd: S, number: u32, scene: &Scene) -> [Slots<S>; 2] {
         let slot = number as usize % REMEMBERED;
         let shapes = &mut self.shapes[slot];
-        if std::mem::replace(&mut self.shaped[slot], number) != number {
+        if self.shaped[slot].replace(number) != Some(number) {
             for (shape, points) in shapes.iter_mut().zip([scene.previous, scene.positions]) {
                 *shape = StoredSlots::of(scene.tracks[number as usize].gather(simd, points));
             }

@@ -61,7 +61,7 @@ impl Exposed {
             .zip(&self.codes)
             .take(self.count.div_ceil(LANES))
         {
-            let codes = u32x16::load_array_ref(simd, codes);
+            let codes = vector(simd, *codes);
             let mut around = Boxes::of_segments([shapes[0].pick(codes, 0, [side; 2]); 2]);
             for index in 1..N * T {
                 around = around.with(shapes[index / N].pick(codes, (index % N) as u32, [side; 2]));
@@ -189,7 +189,7 @@ impl Pairs {
     pub fn batch<S: Simd>(&self, simd: S, index: usize) -> (u32x16<S>, Mask<S>) {
         let used = (self.count - index * LANES).min(LANES);
         let used = Mask::from_bitmask(simd, (1 << used) - 1);
-        let codes = u32x16::from_slice(simd, &self.codes[index * LANES..][..LANES]);
+        let codes: u32x16<S> = vector(simd, self.codes.as_chunks().0[index]);
         (used.select(codes, u32x16::splat(simd, 0)), used)
     }
 
@@ -218,9 +218,8 @@ impl Pairs {
             if columns.count == 0 {
                 continue;
             }
-            let knots = &tracks[second].knots;
-            let low = u32x16::from_slice(simd, &knots[..LANES]);
-            let high = u32x16::from_slice(simd, &knots[LANES..]);
+            let knots = tracks[second].knots.as_chunks().0;
+            let [low, high]: [u32x16<S>; 2] = [vector(simd, knots[0]), vector(simd, knots[1])];
             let row_codes = &rows.codes.as_flattened()[..rows.count];
             // For each row, the other side's slots that it shares.
             let mut shared = [0; MOST_GROUPS * LANES];
@@ -251,7 +250,7 @@ impl Pairs {
                     if N == M && alone {
                         chosen &= S::mask32s::from_bitmask(simd, u64::MAX << row >> start);
                     }
-                    count += append_register::<S>(&mut codes[count..], others | code, chosen);
+                    count += append_register(&mut codes[count..], others | code, chosen);
                 }
             }
             self.count = count;
@@ -262,19 +261,20 @@ impl Pairs {
 /// Writes the `chosen` codes at the start of `room`, and returns how many they are.
 #[inline(always)]
 fn append<S: Simd>(room: &mut [u32], codes: u32x16<S>, chosen: Mask<S>) -> usize {
-    let (simd, all, chosen) = (codes.simd, codes.to_array(), chosen.to_vector().to_array());
-    let mut count = 0;
-    for (codes, chosen) in all.chunks(S::u32s::LEN).zip(chosen.chunks(S::u32s::LEN)) {
-        let chosen = S::mask32s::from_slice(simd, chosen);
-        count += append_register::<S>(&mut room[count..], S::u32s::from_slice(simd, codes), chosen);
+    if is_one_register(codes.simd) {
+        return append_register(room, codes, chosen);
     }
-    count
+    let ((low, high), chosen) = (codes.split(), codes.simd.split_mask32x16(chosen));
+    let count = append_register(room, low, chosen.0);
+    count + append_register(&mut room[count..], high, chosen.1)
 }
 
 #[inline(always)]
-fn append_register<S: Simd>(room: &mut [u32], codes: S::u32s, chosen: S::mask32s) -> usize {
-    codes
-        .compress(chosen)
-        .store_slice(&mut room[..S::u32s::LEN]);
+fn append_register<S: Simd, V: SimdInt<S, Element = u32>>(
+    room: &mut [u32],
+    codes: V,
+    chosen: V::Mask,
+) -> usize {
+    codes.compress(chosen).store_slice(&mut room[..V::LEN]);
     chosen.to_bitmask().count_ones() as usize
 }

@@ -143,6 +143,7 @@ impl Touching {
     ) {
         self.restless = self.list_due(&search.meetings, scene.is_first, statuses);
         std::mem::swap(&mut self.list, &mut self.former);
+        self.measurers.all().for_each(Measurer::forget_shapes);
         let Self {
             schedule,
             list,

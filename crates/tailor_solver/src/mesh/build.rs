@@ -194,41 +194,46 @@ pub(super) fn hinges(mesh: &ClothMesh) -> Hinges {
             creases[edge] = Some(angle);
         }
     }
-    let hinge = |side: u32, other: u32| {
-        let (corners, k) = (mesh.triangles[side as usize / 3], side as usize % 3);
-        let corners = [
-            corners[k],
-            corners[(k + 1) % 3],
-            corners[(k + 2) % 3],
-            apex(&mesh.triangles, other),
-        ];
-        let hinge = Hinge::new(corners, [mesh.flap(side), mesh.flap(other)]);
-        let edge = mesh.topology.triangle_edges[side as usize / 3][k];
-        match creases.get(edge as usize) {
-            Some(&Some(angle)) => hinge.folded(angle),
-            _ if mesh.has_rest_shape() => hinge.as_in(&mesh.rest),
-            _ => hinge,
-        }
-    };
-    let mut stars = Vec::from_iter(mesh.cover.faces.iter().map(|&face| Star {
-        corners: mesh.triangles[face as usize],
-        hinges: [0, 1, 2].map(|k| {
-            let side = 3 * face + k;
+    let mut stars = Vec::with_capacity(mesh.cover.faces.len());
+    for &face in &mesh.cover.faces {
+        let star = stars.push_mut(Star {
+            corners: mesh.triangles[face as usize],
+            hinges: [None; 3],
+        });
+        for (slot, side) in star.hinges.iter_mut().zip(3 * face..) {
             let is_own = |&other: &u32| side < other || !mesh.cover.is_picked[other as usize / 3];
-            mesh.topology
-                .across(side)
-                .filter(is_own)
-                .map(|other| hinge(side, other))
-        }),
-    }));
+            if let Some(other) = mesh.topology.across(side).filter(is_own) {
+                *slot = Some(hinge(mesh, &creases, [side, other]));
+            }
+        }
+    }
     let branching = (0..mesh.edges().len())
         .map(|edge| mesh.topology.sides(edge))
         .filter(|sides| sides.len() > 2);
     stars.extend(
         branching
             .flat_map(|sides| sides.windows(2))
-            .map(|pair| Star::from(hinge(pair[0], pair[1]))),
+            .map(|pair| Star::from(hinge(mesh, &creases, [pair[0], pair[1]]))),
     );
     stars.retain(|star| star.hinges.iter().any(Option::is_some));
     Hinges::of_mesh(&stars, mesh)
+}
+
+/// `creases` has a rest angle for each edge, or is empty.
+#[inline(always)]
+fn hinge(mesh: &ClothMesh, creases: &[Option<f32>], [side, other]: [u32; 2]) -> Hinge {
+    let (corners, k) = (&mesh.triangles[side as usize / 3], side as usize % 3);
+    let corners = [
+        corners[k],
+        corners[(k + 1) % 3],
+        corners[(k + 2) % 3],
+        apex(&mesh.triangles, other),
+    ];
+    let hinge = Hinge::new(corners, [mesh.flap(side), mesh.flap(other)]);
+    let edge = mesh.topology.triangle_edges[side as usize / 3][k];
+    match creases.get(edge as usize) {
+        Some(&Some(angle)) => hinge.folded(angle),
+        _ if mesh.has_rest_shape() => hinge.as_in(&mesh.rest),
+        _ => hinge,
+    }
 }

@@ -15,18 +15,18 @@ impl ClothMesh {
         };
         let mut cuts = FxHashSet::from_iter(edges.iter().map(vertices));
         cuts.extend(source.cuts.iter().map(|&side| sorted(source.ends(side))));
-        let sides = 0..3 * source.triangles.len() as u32;
+        let mut is_touched = vec![false; source.positions.len()];
+        cuts.iter()
+            .flatten()
+            .for_each(|&vertex| is_touched[vertex as usize] = true);
+        let vertices = source.triangles.as_flattened().iter();
+        let firsts = vertices.map(|&vertex| source.first_copies[vertex as usize]);
+        let mut corners =
+            Vec::from_iter(firsts.zip(0..).filter(|&(at, _)| is_touched[at as usize]));
+        let sides = corners.iter().map(|&(_, side)| side);
         source.cuts = sides
-            .clone()
             .filter(|&side| cuts.contains(&sorted(source.ends(side))))
             .collect();
-
-        let touched = FxHashSet::from_iter(cuts.iter().flatten().copied());
-        let mut corners = Vec::from_iter(
-            sides
-                .map(|corner| (source.ends(corner)[0], corner))
-                .filter(|(at, _)| touched.contains(at)),
-        );
         corners.sort_unstable();
         // Every fan is found before any is split, since splitting renames the ends of edges.
         let fans = Vec::from_iter(

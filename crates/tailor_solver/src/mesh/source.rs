@@ -1,6 +1,6 @@
 //! What a mesh is built from, kept so that it can be built again after a cut.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use crate::{Bounds, ClothMesh, MeshError, simd::TINY};
 
@@ -90,13 +90,17 @@ impl Source {
     }
 
     /// A triangle's corners laid flat at rest, with the warp along Y.
+    #[inline(always)]
     pub fn flatten(&self, triangle: usize) -> [Vec2; 3] {
-        let [a, b, c] = self.triangles[triangle]
-            .map(|vertex| self.positions[self.first_copies[vertex as usize] as usize]);
-        let (first, second) = (b - a, c - a);
         if let Layout::Panels(flat) = &self.layout {
             return flat[triangle];
         }
+        let place = |k: usize| {
+            Vec3A::from(
+                self.positions[self.first_copies[self.triangles[triangle][k] as usize] as usize],
+            )
+        };
+        let (first, second) = (place(1) - place(0), place(2) - place(0));
         let length = first.length();
         let second = Vec2::new(first.dot(second), first.cross(second).length()) / (length + TINY);
         let first = Vec2::X * length;

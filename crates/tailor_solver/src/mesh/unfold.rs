@@ -63,8 +63,10 @@ impl<'a> Unfolder<'a> {
         let mut entries = Vec::with_capacity(3 * mesh.triangles.len());
         let mut ends = vec![End::default(); mesh.rest.len()];
         for (face, (corners, shape)) in (0..).zip(mesh.triangles.iter().zip(mesh.shapes.iter())) {
-            let next = |k| passage(mesh, 3 * face + k).unwrap_or(BLOCKED);
-            let next = [next(0), next(1), next(2)];
+            let mut next = [BLOCKED; 3];
+            for (next, side) in next.iter_mut().zip(3 * face..) {
+                *next = passage(mesh, side).unwrap_or(BLOCKED);
+            }
             let [a, b, c] = corners.map(|corner| mesh.rest[corner as usize]);
             let (center, normal) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize_or_zero());
             for (k, point) in [a, b, c].into_iter().enumerate() {
@@ -161,15 +163,18 @@ impl<'a> Unfolder<'a> {
 #[inline(always)]
 fn passage(mesh: &ClothMesh, side: u32) -> Option<u32> {
     let other = mesh.topology.across(side)?;
-    let [(here, near), (there, far)] = [side, other].map(|side| {
-        let shape = mesh.shapes.get(side as usize / 3);
-        (shape.scale.stretch, shape.side(side as usize % 3))
-    });
+    let (here, there) = (
+        mesh.shapes.get(side as usize / 3),
+        mesh.shapes.get(other as usize / 3),
+    );
+    let (near, far) = (here.side(side as usize % 3), there.side(other as usize % 3));
     let corners = mesh.triangles.as_flattened();
     let (near, far) = (near * near, far * far);
     let squared = near.element_sum();
     let is_alike = (squared - far.element_sum()).abs() < 2.0 * GATHERED * squared
         && (mesh.weave.is_none() || (near.x - far.x).abs() < TURNED * squared);
-    (is_alike && here.min(there) >= 1.0 && corners[side as usize] != corners[other as usize])
+    (is_alike
+        && here.scale.stretch.min(there.scale.stretch) >= 1.0
+        && corners[side as usize] != corners[other as usize])
         .then_some(other)
 }

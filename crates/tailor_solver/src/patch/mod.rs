@@ -32,7 +32,7 @@ pub(crate) struct Codes(pub [u32; LANES]);
 impl Codes {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
-        u32x16::load_array_ref(simd, &self.0)
+        vector(simd, self.0)
     }
 }
 

@@ -204,9 +204,9 @@ impl Surface<'_> {
                 self.mesh.triangles[triangle as usize];
         }
         let batch = Batch::from_corners([
-            u32x16::load_array(simd, corners[0]),
-            u32x16::load_array(simd, corners[1]),
-            u32x16::load_array(simd, corners[2]),
+            vector(simd, corners[0]),
+            vector(simd, corners[1]),
+            vector(simd, corners[2]),
         ]);
         let [[a, b, c], [da, db, dc]] = self.triangles(simd, &batch, time);
         let (found, face) = (on_triangle(points, [a, b, c]), (b - a).cross(c - a));
