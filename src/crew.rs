@@ -98,3 +98,49 @@ impl Crew {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs `lead` with three helpers.
+    fn with_helpers<T>(lead: impl FnOnce(&Crew) -> T) -> T {
+        let crew = Crew::default();
+        thread::scope(|scope| {
+            let _lead = crew.lead();
+            (0..3).for_each(|_| _ = scope.spawn(|| crew.help()));
+            lead(&crew)
+        })
+    }
+
+    fn count_up(crew: &Crew, counts: &mut [u32]) {
+        if let [count] = counts {
+            return *count += 1;
+        }
+        let (low, high) = counts.split_at_mut(counts.len() / 2);
+        crew.join(&mut || count_up(crew, low), &mut || count_up(crew, high));
+    }
+
+    #[test]
+    fn all_work_is_done_once_even_when_the_slots_are_full() {
+        let mut counts = [0; 2000];
+        with_helpers(|crew| (0..100).for_each(|_| count_up(crew, &mut counts)));
+        assert_eq!(counts, [100; 2000]);
+    }
+
+    #[test]
+    fn a_helpers_panic_reaches_the_thread_that_offered_the_work() {
+        let is_taken = AtomicBool::new(false);
+        let wait = &mut || {
+            while !is_taken.load(Relaxed) {
+                thread::yield_now();
+            }
+        };
+        let fail = &mut || {
+            is_taken.store(true, Relaxed);
+            resume_unwind(Box::new(7));
+        };
+        let joined = with_helpers(|crew| catch_unwind(AssertUnwindSafe(|| crew.join(wait, fail))));
+        assert_eq!(joined.unwrap_err().downcast_ref(), Some(&7));
+    }
+}

@@ -110,7 +110,6 @@
 //! | Blow it about | [`Wind`], [`WindZone`], [`Aerodynamics`] |
 //! | Simulate at another resolution | [`ClothProxy`] |
 //! | Read, push, cut or ray-cast it | [`Cloths`], [`ClothTearing`], [`FollowVertex`] |
-//! | Draw it under TAA or motion blur | [`ClothMotionVectors`] |
 //! | Start, pause, step and reset | [`ClothSimulation`] |
 //! | Meet a physics engine | the `avian` feature, or [`ClothBody`] |
 //!

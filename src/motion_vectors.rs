@@ -4,7 +4,10 @@
 //! two targets, which take turns to be on: the one that is on now moves nothing, and the other moves
 //! each vertex back.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{archetype::Archetype, component::Components, system::SystemParam},
+    prelude::*,
+};
 use bevy_mesh::morph::{MeshMorphWeights, MorphAttributes};
 
 use crate::{
@@ -15,7 +18,10 @@ use crate::{
 /// Gives cloth motion vectors, so that it is sharp under TAA and blurs under motion blur. Without
 /// them, the renderer sees only the motion of the entity.
 ///
-/// It adds 96 bytes for each vertex to what is uploaded in each frame that the cloth moves.
+/// All cloth has them while a camera has a `MotionVectorPrepass`, as those effects give it. That is
+/// found by reflection, so this is for apps that do not register the type.
+///
+/// They add 96 bytes for each vertex to what is uploaded in each frame that the cloth moves.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default, Clone, PartialEq)]
 pub struct ClothMotionVectors;
@@ -33,19 +39,45 @@ type Drawn<'a> = (
     Option<(&'a mut Trail, &'a mut MeshMorphWeights)>,
 );
 
-type MayTrail = Or<(With<ClothMotionVectors>, With<DrawnBy>, With<Trail>)>;
+/// Whether a camera draws motion vectors. Naming the component's type would need the renderer.
+#[derive(SystemParam)]
+pub(crate) struct Prepass<'w, 's> {
+    cameras: Query<'w, 's, (&'static Camera, &'static Archetype)>,
+    components: &'w Components,
+    registry: Res<'w, AppTypeRegistry>,
+}
+
+impl Prepass<'_, '_> {
+    fn is_drawn(&self) -> bool {
+        let registry = self.registry.read();
+        let prepass =
+            registry.get_with_type_path("bevy_core_pipeline::prepass::MotionVectorPrepass");
+        let id = prepass.and_then(|prepass| self.components.get_id(prepass.type_id()));
+        id.is_some_and(|id| {
+            self.cameras
+                .iter()
+                .any(|(camera, has)| camera.is_active && has.contains(id))
+        })
+    }
+}
 
 pub(crate) fn write_motion(
-    mut drawn: Query<Drawn, MayTrail>,
+    mut drawn: Query<Drawn>,
+    prepass: Prepass,
     wanted: Query<(), With<ClothMotionVectors>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
+    let is_for_all = prepass.is_drawn();
     for (entity, shown, source, drawn_by, trail) in &mut drawn {
+        let is_wanted = is_for_all || wanted.contains(drawn_by.map_or(entity, |it| it.0));
+        if !is_wanted && trail.is_none() {
+            continue;
+        }
         let Some(mut mesh) = meshes.get_mut(shown).filter(|_| source.is_behind(shown)) else {
             continue;
         };
-        match (trail, wanted.contains(drawn_by.map_or(entity, |it| it.0))) {
+        match (trail, is_wanted) {
             (Some((mut trail, mut weights)), true) => {
                 if !mesh.has_morph_targets() || mesh_data::positions(&mesh) != Ok(&trail.0) {
                     trail.advance(&mut mesh, &mut weights);

@@ -22,6 +22,8 @@ pub struct ClothSimulation {
     pub running: bool,
     /// In m/s².
     pub gravity: Vec3,
+    /// Whether `gravity` follows Avian's, for as long as it has no other value of its own.
+    pub shares_gravity: bool,
     /// In kg/m³. Zero turns off drag and wind.
     pub air_density: f32,
     #[reflect(ignore)]
@@ -40,6 +42,7 @@ impl Default for ClothSimulation {
         Self {
             running: true,
             gravity,
+            shares_gravity: true,
             air_density,
             wants_step: false,
             wants_reset: false,

@@ -9,7 +9,7 @@ use avian3d::{
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use crate::{BodyCollider, ClothBody, ClothCollider, ClothSystems};
+use crate::{BodyCollider, ClothBody, ClothCollider, ClothSimulation, ClothSystems};
 
 /// The most that the solver takes.
 const MOST_FRICTION: f32 = 100.0;
@@ -18,12 +18,32 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         PostUpdate,
         (
-            (mirror_colliders, mirror_friction, mirror_bodies)
+            (
+                mirror_gravity.after(crate::simulation::plan_frame),
+                mirror_colliders,
+                mirror_friction,
+                mirror_bodies,
+            )
                 .chain()
                 .in_set(ClothSystems::Build),
             push_bodies.in_set(ClothSystems::WriteBack),
         ),
     );
+}
+
+fn mirror_gravity(
+    gravity: Option<Res<Gravity>>,
+    mut simulation: ResMut<ClothSimulation>,
+    mut mirrored: Local<Option<Vec3>>,
+) {
+    let last = mirrored.unwrap_or(ClothSimulation::default().gravity);
+    if let Some(gravity) = gravity
+        && simulation.shares_gravity
+        && simulation.gravity == last
+        && gravity.0 != last
+    {
+        simulation.gravity = *mirrored.insert(gravity.0);
+    }
 }
 
 /// The entity's [`ClothCollider`] was made from this shape of Avian's.

@@ -121,18 +121,18 @@ impl Context<'_, '_> {
             || is_changed
             || body.is_some()
             || has_deformed;
-        let has_jumped =
-            !self.frame.is_running || (!self.jumped.is_empty() && self.jumped.contains(&entity));
+        let has_jumped = !self.frame.is_running || self.jumped.entities.contains(&entity);
         let mut moved = set
             .parts
             .iter_mut()
             .filter(|(part, _)| is_changed || part.has_moved(&self.transforms));
         let followed = moved.try_for_each(|(part, id)| -> Result<(), ClothFault> {
             let collider = &mut self.cloths.solver[*id];
+            let start = collider.pose().translation;
             part.follow(collider, has_deformed, &self.transforms, &mut self.scratch)?;
             collider.set_groups(groups.into());
             collider.set_body(body.map(solver_body))?;
-            if has_jumped {
+            if has_jumped || self.jumped.explains(collider.pose().translation - start) {
                 collider.arrive();
             }
             Ok(())

@@ -29,8 +29,9 @@ pub struct Cloth {
     pub weld: bool,
     /// Whether the cloth stops costing time once it is still. On by default.
     pub sleep: bool,
-    /// Beyond this many times its own size from every camera, and when none sees it, the cloth runs
-    /// at low quality and without self-collision. `None` keeps it at full detail and always drawn.
+    /// Beyond this many times its own size from every camera, the cloth runs at low quality and
+    /// without self-collision. Nearer cloth that none sees only drops to low quality. `None` keeps it
+    /// at full detail and always drawn.
     pub detail_range: Option<f32>,
 }
 

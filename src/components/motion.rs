@@ -22,8 +22,14 @@ impl Default for ClothInertia {
     }
 }
 
+/// Nothing that wears cloth gains this much speed in a frame, in m/s.
+const SUDDEN: f32 = 20.0;
+
 /// What counts as a teleport, and what the cloth does on one. Without this component the defaults
-/// apply. For shorter jumps, trigger [`Teleported`](crate::Teleported).
+/// apply.
+///
+/// A sudden jump of over a tenth of `distance`, at 20 m/s more than the wearer has lately had, carries
+/// the cloth along too, but never resets it. For any other, trigger [`Teleported`](crate::Teleported).
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Clone, PartialEq)]
 pub struct ClothTeleports {
@@ -39,6 +45,11 @@ impl ClothTeleports {
     pub(crate) fn covers(&self, from: tailor_solver::Pose, to: tailor_solver::Pose) -> bool {
         from.translation.distance(to.translation) > f64::from(self.distance)
             || from.rotation.angle_between(to.rotation) > self.angle
+    }
+
+    /// Whether going `distance` in `duration` is a jump for a wearer that has had this `speed`.
+    pub(crate) fn is_sudden(&self, distance: f32, speed: f32, duration: f32) -> bool {
+        duration > 0.0 && distance - speed * duration > (SUDDEN * duration).max(0.1 * self.distance)
     }
 }
 

@@ -8,7 +8,11 @@ mod wearer;
 mod weights;
 
 pub(crate) use air::gather_air;
-use bevy::{ecs::entity::EntityHashSet, math::Affine3A, prelude::*};
+use bevy::{
+    ecs::entity::EntityHashSet,
+    math::{Affine3A, DVec3},
+    prelude::*,
+};
 pub(crate) use detail::choose_detail;
 pub(crate) use holds::{Holds, gather_grabs};
 pub(crate) use settings::gather_settings;
@@ -23,17 +27,36 @@ use crate::{
     simulation::Frame,
 };
 
-/// The entities that have been declared teleported in this frame, with their descendants.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct Jumped(EntityHashSet);
+/// What has teleported in this frame.
+#[derive(Resource, Default)]
+pub(crate) struct Jumped {
+    /// Those that were declared to, with their descendants.
+    pub entities: EntityHashSet,
+    /// How far each cloth went.
+    shifts: Vec<DVec3>,
+}
+
+impl Jumped {
+    pub fn clear(&mut self) {
+        self.entities.clear();
+        self.shifts.clear();
+    }
+
+    /// Whether a collider that went this far did so with a cloth, and so must not sweep through it.
+    pub fn explains(&self, moved: DVec3) -> bool {
+        (self.shifts.iter()).any(|shift| shift.distance(moved) < 0.5 * shift.length())
+    }
+}
 
 pub(crate) fn note_teleport(
     teleported: On<Teleported>,
     children: Query<&Children>,
     mut jumped: ResMut<Jumped>,
 ) {
-    jumped.insert(teleported.entity);
-    jumped.extend(children.iter_descendants(teleported.entity));
+    jumped.entities.insert(teleported.entity);
+    jumped
+        .entities
+        .extend(children.iter_descendants(teleported.entity));
 }
 
 type Attachments<'a> = (Option<Ref<'a, Pins>>, Option<Ref<'a, ClothWeights>>);
@@ -44,7 +67,7 @@ pub(crate) fn gather_motion(
     components: Query<(Entity, Attachments, Motion), With<crate::Cloth>>,
     transforms: Transforms,
     frame: Res<Frame>,
-    jumped: Res<Jumped>,
+    mut jumped: ResMut<Jumped>,
     mut cloths: ResMut<Cloths>,
     mut matrices: Local<Vec<Affine3A>>,
     mut faults: Faults,
@@ -55,8 +78,9 @@ pub(crate) fn gather_motion(
             continue;
         };
         live.wants_reset |= frame.resets;
-        live.has_teleported |= !jumped.is_empty()
-            && (jumped.contains(&entity) || jumped.contains(&live.wearer.bone().entity));
+        live.has_teleported |= [entity, live.wearer.bone().entity]
+            .iter()
+            .any(|entity| jumped.entities.contains(entity));
         let rebinds = live.is_fresh || live.holds.differ_from(pins.as_ref(), weights.as_ref());
         let has_moved = live.bones.iter().any(|bone| bone.has_moved(&transforms))
             || live.holds.have_moved(&transforms)
@@ -79,6 +103,7 @@ pub(crate) fn gather_motion(
                 transforms: &transforms,
                 matrices: &mut matrices,
                 faults: &mut faults,
+                jumped: &mut jumped,
             };
             let duration = if follower.live.is_paused {
                 0.0
@@ -107,6 +132,7 @@ struct Follower<'a, 'w, 's, 'fw, 'fs> {
     transforms: &'a Transforms<'w, 's>,
     matrices: &'a mut Vec<Affine3A>,
     faults: &'a mut Faults<'fw, 'fs>,
+    jumped: &'a mut Jumped,
 }
 
 impl Follower<'_, '_, '_, '_, '_> {

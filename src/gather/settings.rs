@@ -95,7 +95,7 @@ fn options(settings: &SettingsItem, live: &Live) -> ClothOptions {
         },
         bending: cloth.bending.into(),
         margin: cloth.margin,
-        self_collision: cloth.self_collision && is_detailed,
+        self_collision: cloth.self_collision && live.is_near,
         layer: cloth.layer,
         // Cloth that touched a paused one would set it going.
         groups: if live.is_paused {

@@ -12,6 +12,10 @@ use crate::{
     placement::{Bone, Placement, Transforms, pose_bones, to_world},
 };
 
+/// The seconds in which a wearer's top speed is forgotten. One that is moved in fixed steps is seen
+/// to start and stop all the time.
+const SPEED_MEMORY: f32 = 0.2;
+
 pub(crate) struct Wearer {
     /// The simulation's rest coordinates, on the cloth's own entity or main joint.
     own: Bone,
@@ -20,6 +24,8 @@ pub(crate) struct Wearer {
     /// From the rest coordinates to the world, in this frame, and its rigid part.
     pub affine: Affine3A,
     pose: Option<Pose>,
+    /// Its top speed of late, in m/s.
+    speed: f32,
     /// Whether it must be looked at in the next frame too, to see it stop.
     pub is_moving: bool,
     /// The simulated vertices as animated, from [`origin`](Self::origin).
@@ -37,6 +43,7 @@ impl Wearer {
             mount: None,
             affine: Affine3A::IDENTITY,
             pose: None,
+            speed: 0.0,
             is_moving: false,
             positions: Vec::new(),
             normals: Vec::new(),
@@ -98,7 +105,7 @@ impl Follower<'_, '_, '_, '_, '_> {
         let pose = Placement::of(affine)?.pose;
         wearer.affine = affine;
         let last = wearer.pose.replace(pose).unwrap_or(pose);
-        wearer.is_moving = last != pose;
+
         self.cloth.set_pose(pose);
 
         // The cloth's middle tells how far it has gone: a joint's own origin may be far from it.
@@ -107,10 +114,20 @@ impl Follower<'_, '_, '_, '_, '_> {
             translation: pose.transform(middle),
             ..pose
         });
-        let has_teleported =
-            std::mem::take(&mut self.live.has_teleported) || teleports.covers(from, to);
+        let shift = to.translation - from.translation;
+        let distance = shift.length() as f32;
+        let is_far = std::mem::take(&mut self.live.has_teleported) || teleports.covers(from, to);
+        let has_teleported = is_far || teleports.is_sudden(distance, wearer.speed, duration);
+        if duration > 0.0 && !is_far {
+            wearer.speed =
+                (wearer.speed * (-duration / SPEED_MEMORY).exp()).max(distance / duration);
+        }
+        wearer.is_moving = last != pose || wearer.speed > 1.0;
+        if has_teleported {
+            self.jumped.shifts.push(shift);
+        }
         let turn = pose.rotation * last.rotation.inverse();
-        if has_teleported && teleports.reset {
+        if is_far && teleports.reset {
             self.live.wants_reset = true;
         } else if has_teleported || is_frozen {
             if last != pose {
@@ -120,8 +137,7 @@ impl Follower<'_, '_, '_, '_, '_> {
             let turn = if turn.w < 0.0 { -turn } else { turn };
             self.cloth.set_spared_motion(RigidVelocity {
                 center: from.translation.midpoint(to.translation),
-                linear: (to.translation - from.translation).as_vec3() / duration
-                    * (1.0 - inertia.linear).clamp(0.0, 1.0),
+                linear: shift.as_vec3() / duration * (1.0 - inertia.linear).clamp(0.0, 1.0),
                 angular: turn.to_scaled_axis() / duration * (1.0 - inertia.angular).clamp(0.0, 1.0),
             });
         }

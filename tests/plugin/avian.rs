@@ -41,6 +41,27 @@ fn its_colliders_need_no_extra_component_and_sensors_are_ignored() {
 }
 
 #[test]
+fn cloth_falls_with_its_gravity_unless_it_has_its_own() {
+    let (moon, own) = (Vec3::NEG_Y * 1.62, Vec3::NEG_Y * 4.0);
+    let earth = ClothSimulation::default().gravity;
+    for (gravity, shares, expected) in
+        [(earth, true, moon), (own, true, own), (earth, false, earth)]
+    {
+        let mut game = game(60.0);
+        game.insert_resource(Gravity(moon));
+        let mut simulation = game.simulation();
+        (
+            simulation.gravity,
+            simulation.shares_gravity,
+            simulation.air_density,
+        ) = (gravity, shares, 0.0);
+        let sheet = game.spawn_cloth(level(5), ());
+        game.run(1.0);
+        assert_near(game.drawn(sheet)[12].y / expected.y, 0.5, 0.02);
+    }
+}
+
+#[test]
 fn a_ball_of_five_kilograms_rests_in_a_hammock_whose_pins_carry_it() {
     for fps in [60.0, 30.0, 144.0] {
         let mut game = game(fps);

@@ -160,6 +160,32 @@ fn a_declared_teleport_is_not_felt_however_short() {
 }
 
 #[test]
+fn a_sudden_jump_is_not_felt_but_a_fast_ride_is() {
+    let worn = || {
+        let mut game = Game::new();
+        let wearer = game.spawn(Transform::default());
+        let behind = Transform::from_xyz(0.0, 0.0, 0.25);
+        game.spawn((ClothCollider::sphere(0.2), behind, ChildOf(wearer)));
+        let cape = game.spawn_banner(ChildOf(wearer));
+        game.run(1.0);
+        (game.local(cape), game, wearer, cape)
+    };
+    for jump in [0.4, 0.9, 2.5] {
+        let (before, mut game, wearer, cape) = worn();
+        game.transform(wearer).translation.z -= jump;
+        game.run(0.2);
+        assert_below(furthest_apart(&game.local(cape), &before), 0.001);
+    }
+    // In steps that come with every other frame.
+    let (before, mut game, wearer, cape) = worn();
+    for frame in 0..12 {
+        game.transform(wearer).translation.z += 0.4 * (frame % 2) as f32;
+        game.update();
+    }
+    assert!(furthest_apart(&game.local(cape), &before) > 0.3);
+}
+
+#[test]
 fn inertia_sets_how_much_motion_is_felt() {
     let [spared, half, felt] = [0.0, 0.5, 1.0].map(|share| {
         let mut game = Game::new();

@@ -46,3 +46,15 @@ fn unseen_cloth_is_not_drawn_but_is_right_in_the_frame_that_it_comes_into_view()
     );
     assert_below(game.drawn(sheet)[1660].y, -0.5);
 }
+
+#[test]
+fn a_heap_behind_the_camera_does_not_pass_through_itself() {
+    let mut game = Game::new();
+    let camera = game.spawn(Camera::default());
+    look_from(&mut game, camera, Vec3::Z * 5.0, Vec3::Z);
+    game.spawn((ClothCollider::plane(), Transform::default()));
+    let leaning = Transform::from_xyz(0.0, 0.6, 0.0).with_rotation(Quat::from_rotation_x(0.1));
+    game.spawn_cloth(upright(21), leaning);
+    game.run(2.0);
+    assert_eq!(game.cloths().crossings().len(), 0);
+}

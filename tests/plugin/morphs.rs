@@ -2,6 +2,8 @@
 
 use bevy::mesh::morph::{MeshMorphWeights, MorphAttributes, MorphWeights};
 
+use bevy::core_pipeline::prepass::MotionVectorPrepass;
+
 use crate::support::*;
 
 /// `mesh` with one target, and the node that holds its weight.
@@ -129,4 +131,20 @@ fn with_motion_vectors_the_last_frames_weights_give_the_last_frames_shape() {
     game.run(0.1);
     assert!(weights(&game).is_empty() && !game.mesh(sheet).has_morph_targets());
     assert_eq!(game.seen::<ClothReady>().len(), 1);
+}
+
+#[test]
+fn cloth_has_motion_vectors_while_a_camera_draws_them() {
+    let mut game = Game::new();
+    let sheet = game.spawn_cloth(level(7), Pins::vertices(0..7));
+    let camera = game.spawn(Camera::default());
+    let has_them = |game: &mut Game| {
+        game.run(0.1);
+        game.mesh(sheet).has_morph_targets()
+    };
+    assert!(!has_them(&mut game));
+    game.insert(camera, MotionVectorPrepass);
+    assert!(has_them(&mut game));
+    game.world_mut().despawn(camera);
+    assert!(!has_them(&mut game));
 }

@@ -1,7 +1,7 @@
 //! Moves the particles of sixteen constraints between memory and registers.
 //!
 //! This is the crate's only `unsafe` code. It checks bounds once for a batch, against the batch's
-//! highest index, in place of once for each of its up to 96 particles.
+//! highest index, in place of once for each of its up to 96 particles, and it prefetches.
 #![allow(unsafe_code)]
 
 use fearless_simd::{f32x4, u32x16};
@@ -159,12 +159,17 @@ impl Batch<3> {
 #[inline(always)]
 pub(crate) fn read_ahead<T>(item: &T) {
     const BYTES_AHEAD: usize = 6144;
-    let ahead = std::ptr::from_ref(item).wrapping_byte_add(BYTES_AHEAD);
+    prefetch(std::ptr::from_ref(item).wrapping_byte_add(BYTES_AHEAD));
+}
+
+/// Starts to load `item`, for a loop whose turns are too long for the CPU to see the next coming.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     for offset in (0..size_of::<T>()).step_by(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: it is only a hint, which is valid for any address and on every x86-64 CPU.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_byte_add(offset).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.wrapping_byte_add(offset).cast()) };
     }
-    let _ = ahead;
+    let _ = item;
 }

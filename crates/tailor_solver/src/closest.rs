@@ -73,8 +73,14 @@ pub(crate) fn on_segments<S: Simd>(
     let skew = area.simd_gt(first.length_squared() * second.length_squared() * PARALLEL);
     let on_lines = unit(second.cross(between).dot(normal) / (area + TINY));
     let guess = skew.select(on_lines, Floats::splat(area.simd, 0.5));
-    let t = along(between.add_scaled(first, guess), second);
-    let s = along((-between).add_scaled(second, t), first);
+    // The divisions do not wait for the guess, which halves the time until the result is there.
+    let (per_first, per_second) = (
+        (first.length_squared() + TINY).recip(),
+        (second.length_squared() + TINY).recip(),
+    );
+    let both = first.dot(second);
+    let t = unit(guess.mul_add(both * per_second, between.dot(second) * per_second));
+    let s = unit(t.mul_sub(both * per_first, between.dot(first) * per_first));
     OnSegments {
         along: [s, t],
         offset: between.add_scaled(first, s).add_scaled(second, -t),

@@ -9,6 +9,9 @@ use crate::{ClothMesh, buckets::Buckets};
 pub(super) const NEAREST: usize = 2;
 /// A straight path needs both ends of an edge to know the same pin, so the search tracks one more.
 const TRACKED: usize = NEAREST + 1;
+/// A route displaces one that it is this much shorter than. So rounding does not settle a grid's ties,
+/// which go to the pin that an edge leads to.
+const CLEARLY: f32 = 0.9999;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Route {
@@ -95,10 +98,10 @@ impl Search {
             .iter()
             .position(|route| route.pin == pin)
             .unwrap_or(TRACKED - 1);
-        if distance < routes[slot].distance * 0.9999 {
+        if distance < routes[slot].distance * CLEARLY {
             routes[slot] = Route { pin, distance };
             for slot in (0..slot).rev() {
-                if routes[slot].distance > distance {
+                if distance < routes[slot].distance * CLEARLY {
                     routes.swap(slot, slot + 1);
                 }
             }

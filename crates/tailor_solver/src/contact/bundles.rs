@@ -3,6 +3,7 @@
 use fearless_simd::u32x16;
 
 use crate::{
+    batch::prefetch,
     patch::{Codes, SLOT_BITS},
     simd::*,
 };
@@ -73,7 +74,14 @@ impl Bundles {
     pub fn next(&self, list: &mut List) -> Option<&Codes> {
         let index = list.0.checked_sub(1)? as usize;
         *list = self.rests[index];
+        self.prefetch(*list);
         Some(&self.codes[index])
+    }
+
+    /// Starts to load the first bundle of a list.
+    #[inline(always)]
+    pub fn prefetch(&self, list: List) {
+        prefetch(self.codes.as_ptr().wrapping_add(list.0 as usize).wrapping_sub(1));
     }
 
     pub fn remove(&mut self, mut list: List) {

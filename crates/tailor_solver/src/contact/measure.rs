@@ -100,7 +100,11 @@ impl Measurer {
         self.outcomes.clear();
         self.constraints.clear();
 
-        kernel!(simd => for (meeting, old) in meetings {
+        let mut meetings = meetings.peekable();
+        kernel!(simd => while let Some((meeting, old)) = meetings.next() {
+            if let Some((next, _)) = meetings.peek() {
+                next.lists.into_iter().for_each(|list| bundles.prefetch(list));
+            }
             let numbers = meeting.tracks;
             let tracks = [&scene.tracks[numbers[0] as usize], &scene.tracks[numbers[1] as usize]];
             let ([a, b], [c, d]) = (self.shape(simd, numbers[0], scene), self.shape(simd, numbers[1], scene));

@@ -95,9 +95,9 @@ impl Near {
         let codes = bundle.load(simd);
         let gap = Corners::pick(&motion[0], codes, kind).gap(kind);
         let distance = gap.offset.length();
-        let normal = gap.offset * distance.recip();
+        let per_distance = distance.recip();
         let step = Corners::pick(&motion[1], codes, kind).weighted(gap.weights) - gap.offset;
-        let (rise, stride) = (step.dot(normal), step.length_squared());
+        let (rise, stride) = (step.dot(gap.offset) * per_distance, step.length_squared());
         let thickness = shares(codes) * (kind.share() * a.thickness.midpoint(b.thickness));
         let room = distance - thickness - STIR * (a.thickness + b.thickness);
         let is_real = thickness.simd_gt(0.0);
@@ -113,7 +113,7 @@ impl Near {
         self.0.push(Gaps {
             codes: *bundle,
             weights: Columns::of(Vectors { x, y, z }),
-            normals: Columns::of(normal),
+            normals: Columns::of(gap.offset * per_distance),
             distances: Lanes(distance.into()),
             thickness: Lanes(thickness.into()),
             ends: Lanes((distance + rise).into()),
