@@ -65,6 +65,12 @@ impl<const N: usize> Batch<N> {
         self.offsets[corner][lane] / 16
     }
 
+    /// One corner of every constraint.
+    #[inline(always)]
+    pub fn particles<S: Simd>(&self, simd: S, corner: usize) -> u32x16<S> {
+        vector::<_, u32x16<_>>(simd, self.offsets[corner]) >> 4
+    }
+
     /// Loads one corner of every constraint.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, particles: &[Vec4], corner: usize) -> Points<S> {

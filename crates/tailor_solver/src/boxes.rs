@@ -79,29 +79,9 @@ impl StoredBoxes {
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> Bounds {
-        Bounds {
-            min: self.min.get(lane),
-            max: self.max.get(lane),
-        }
-    }
-
-    #[inline(always)]
     pub fn set(&mut self, lane: usize, bounds: Bounds) {
         self.min.set(lane, bounds.min);
         self.max.set(lane, bounds.max);
-    }
-
-    /// As many boxes as the CPU has lanes, from lane `first` on.
-    #[inline(always)]
-    pub fn register<S: Simd>(&self, simd: S, first: usize) -> BoxRegister<S> {
-        let mut sides = [[S::f32s::splat(simd, 0.0); 3]; 2];
-        for (side, stored) in sides.iter_mut().zip([&self.min, &self.max]) {
-            for (axis, lanes) in side.iter_mut().zip(&stored.0) {
-                *axis = S::f32s::from_slice(simd, &lanes.0[first..][..S::f32s::LEN]);
-            }
-        }
-        BoxRegister(sides)
     }
 
     #[inline(always)]
@@ -110,22 +90,6 @@ impl StoredBoxes {
             min: self.min.load(simd),
             max: self.max.load(simd),
         }
-    }
-}
-
-/// The lowest and the highest corners of as many boxes as the CPU has lanes.
-pub(crate) struct BoxRegister<S: Simd>([[S::f32s; 3]; 2]);
-
-impl<S: Simd> BoxRegister<S> {
-    #[inline(always)]
-    pub fn overlap(&self, other: Bounds) -> S::mask32s {
-        let [min, max] = self.0;
-        min[0].simd_le(other.max.x)
-            & min[1].simd_le(other.max.y)
-            & min[2].simd_le(other.max.z)
-            & max[0].simd_ge(other.min.x)
-            & max[1].simd_ge(other.min.y)
-            & max[2].simd_ge(other.min.z)
     }
 }
 
@@ -156,15 +120,6 @@ impl<S: Simd> Boxes<S> {
         Self {
             min: self.min.min(points),
             max: self.max.max(points),
-        }
-    }
-
-    #[inline(always)]
-    pub fn grown(self, margin: f32) -> Self {
-        let margin = Vectors::splat(self.min.x.simd, Vec3::splat(margin));
-        Self {
-            min: self.min - margin,
-            max: self.max + margin,
         }
     }
 

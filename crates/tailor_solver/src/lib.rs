@@ -78,4 +78,3 @@ pub use pose::Pose;
 pub use proxy::{Binding, Surface, nearest_on_mesh};
 pub use skin::{FittedCapsule, Skin, SkinError};
 pub use solver::{ClothId, ColliderId, Solver};
-

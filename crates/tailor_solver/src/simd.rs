@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16};
+use fearless_simd::{f32x16, mask32x16, u32x16};
 use glam::{Mat3, Vec3, Vec4};
 
 pub(crate) const LANES: usize = 16;
@@ -153,6 +153,28 @@ impl Iterator for Bits {
         self.0 &= self.0.wrapping_sub(1);
         (lane < LANES).then_some(lane)
     }
+}
+
+/// Writes the `chosen` codes at the start of `room`, and returns how many they are.
+#[inline(always)]
+pub(crate) fn append<S: Simd>(room: &mut [u32], codes: u32x16<S>, chosen: Mask<S>) -> usize {
+    if is_one_register(codes.simd) {
+        return append_register(room, codes, chosen);
+    }
+    let ((low, high), chosen) = (codes.split(), codes.simd.split_mask32x16(chosen));
+    let count = append_register(room, low, chosen.0);
+    count + append_register(&mut room[count..], high, chosen.1)
+}
+
+/// The same for a vector of the CPU's own width.
+#[inline(always)]
+pub(crate) fn append_register<S: Simd, V: SimdInt<S, Element = u32>>(
+    room: &mut [u32],
+    codes: V,
+    chosen: V::Mask,
+) -> usize {
+    codes.compress(chosen).store_slice(&mut room[..V::LEN]);
+    chosen.to_bitmask().count_ones() as usize
 }
 
 /// Sixteen particles in registers. For positions and velocities, `w` is the inverse mass.

@@ -81,7 +81,8 @@ impl Bundles {
     /// Starts to load the first bundle of a list.
     #[inline(always)]
     pub fn prefetch(&self, list: List) {
-        prefetch(self.codes.as_ptr().wrapping_add(list.0 as usize).wrapping_sub(1));
+        let index = (list.0 as usize).wrapping_sub(1);
+        prefetch(self.codes.as_ptr().wrapping_add(index));
     }
 
     pub fn remove(&mut self, mut list: List) {

@@ -4,8 +4,9 @@ use glam::{Mat3, Vec3};
 
 use super::{
     bundles::bundle,
+    exposure::Exposure,
     gap::{Corners, Kind},
-    overlap::{Exposure, Pairs},
+    overlap::Pairs,
     track::Track,
 };
 use crate::{
@@ -79,11 +80,9 @@ impl Candidates {
                 end[side][half] = (then[half] - gone).transformed(&axes);
             }
         }
-        let reaches = [reaches(tracks[0]), reaches(tracks[1])];
-        if !self
-            .exposure
-            .list(simd, tracks, [start, end], reaches[0][0] + reaches[1][0])
-        {
+        let reach = |kind| tracks[0].reach(kind) + tracks[1].reach(kind);
+        let reaches = [reach(Kind::VertexTriangle), reach(Kind::EdgeEdge)];
+        if !self.exposure.find(simd, tracks, [start, end], reaches) {
             return None;
         }
         let pair = Pair {
@@ -91,7 +90,6 @@ impl Candidates {
             start: Table::new(start),
             end: Table::new(end),
         };
-        self.exposure.bound(simd, [&pair.start, &pair.end], reaches);
         // Each stage ends in a long wait for its result, which the other kind's work fills.
         self.overlapping[0].find::<S, 1, 3>(simd, tracks, &self.exposure);
         self.overlapping[1].find::<S, 2, 2>(simd, tracks, &self.exposure);
@@ -164,14 +162,6 @@ impl Candidates {
         }
         close.batch_count() as u32
     }
-}
-
-#[inline(always)]
-fn reaches(track: &Track) -> [f32; 2] {
-    [
-        track.reach(Kind::VertexTriangle),
-        track.reach(Kind::EdgeEdge),
-    ]
 }
 
 /// A rotation and a velocity in which boxes round the features of two patches are tight: the cloth

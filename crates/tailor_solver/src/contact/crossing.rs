@@ -3,15 +3,13 @@
 use glam::{Vec3A, Vec4};
 
 use super::{
-    overlap::{Exposure, Pairs, particle},
+    exposure::Exposure,
+    overlap::{Pairs, particle},
     search::Search,
     status::Status,
     track::Track,
 };
-use crate::{
-    patch::{Table, slot},
-    simd::*,
-};
+use crate::{patch::slot, simd::*};
 
 /// The most crossings that are worked on at once, for each patch on average.
 const MOST_CROSSINGS: usize = 64;
@@ -103,11 +101,9 @@ impl Snags {
             tracks[0].gather(simd, points),
             tracks[1].gather(simd, points),
         ];
-        if !self.exposure.list(simd, tracks, [shape], 0.0) {
+        if !self.exposure.find(simd, tracks, [shape], [0.0; 2]) {
             return;
         }
-        self.exposure
-            .bound(simd, [&Table::new(shape)], [[0.0; 2]; 2]);
         self.pairs.find::<S, 2, 3>(simd, tracks, &self.exposure);
         for &code in self.pairs.all() {
             let particle = |corner| particle(tracks, slot(code, corner));

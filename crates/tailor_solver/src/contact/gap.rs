@@ -5,8 +5,9 @@ use fearless_simd::u32x16;
 use crate::{closest, patch::Table, simd::*};
 
 /// What a pair's four corners are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
+    #[default]
     VertexTriangle,
     EdgeEdge,
 }

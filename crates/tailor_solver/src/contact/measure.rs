@@ -7,7 +7,6 @@ use super::{
     bundles::Bundles,
     gap::Kind,
     near::{Gaps, Near},
-    overlap::particle,
     response::Constraint,
     schedule::{Place, Schedule},
     search::Meeting,
@@ -16,7 +15,7 @@ use super::{
     track::Track,
 };
 use crate::{
-    patch::{SLOTS, Slots, StoredSlots, Table, slot},
+    patch::{SLOTS, Slots, StoredSlots, Table},
     simd::*,
 };
 
@@ -71,15 +70,24 @@ pub(super) struct Measurer {
     inverted: FxHashMap<[u32; 4], Vec3A>,
 }
 
-/// How far a pair may sink into its thickness and still spring back.
-pub(super) fn give(h: f32, statuses: &[Status], tracks: [u32; 2], thickness: f32) -> f32 {
-    let easing = tracks
-        .iter()
-        .any(|&track| statuses[track as usize].easing > 0.0);
-    if easing {
-        0.0
-    } else {
-        (GIVE * thickness).min(REBOUND * h)
+/// How far a meeting's pairs may sink into their thickness and still spring back.
+#[derive(Clone, Copy)]
+pub(super) struct Give {
+    most: f32,
+}
+
+impl Give {
+    #[inline(always)]
+    pub fn new(h: f32, statuses: &[Status], [a, b]: [u32; 2]) -> Self {
+        let easing = statuses[a as usize].easing.max(statuses[b as usize].easing);
+        Self {
+            most: if easing > 0.0 { 0.0 } else { REBOUND * h },
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(self, thickness: f32) -> f32 {
+        (GIVE * thickness).min(self.most)
     }
 }
 
@@ -118,26 +126,49 @@ impl Measurer {
                 }
             }
             self.near.thin_out(simd, tracks, &motion[1]);
-            let (first, mut overlaps, mut suspect) = (self.constraints.len(), false, false);
-            for gaps in self.near.all() {
-                for lane in Bits(gaps.near) {
-                    let Some((mut constraint, distance)) = self.constraint(gaps, lane, tracks, scene) else {
-                        continue;
-                    };
-                    let give = give(scene.h, statuses, numbers, constraint.thickness);
-                    if distance + give < constraint.thickness {
-                        constraint.hold(give, scene.previous);
-                        overlaps = true;
-                        suspect |= distance < SUSPICIOUS * constraint.thickness;
-                    }
-                    // Pinned cloth cannot give way, so it wins as a collider does.
-                    let [first, .., last] = constraint.particles;
-                    let is_pinned = scene.positions[first as usize].w.min(scene.positions[last as usize].w) == 0.0;
-                    self.constraints.push((constraint, is_pinned));
-                }
-            }
+            let first = self.constraints.len();
+            let [overlaps, suspect] = self.constrain(simd, tracks, Give::new(scene.h, statuses, numbers), scene);
             self.outcomes.push(Outcome { constraints: self.constraints.len() - first, overlaps, suspect, restless });
         });
+    }
+
+    /// Makes a constraint of each near pair. Returns whether any overlaps, and whether any is suspect.
+    #[inline(always)]
+    fn constrain<S: Simd>(
+        &mut self,
+        simd: S,
+        [a, b]: [&Track; 2],
+        give: Give,
+        scene: &Scene,
+    ) -> [bool; 2] {
+        let particles = [a.particles(simd), b.particles(simd)];
+        let particles = particles.as_flattened().as_flattened();
+        let friction = a.settings.friction.midpoint(b.settings.friction);
+        let may_turn = !self.inverted.is_empty() || scene.sides.has_rules();
+        let (mut overlaps, mut suspect) = (false, false);
+        for gaps in self.near.all() {
+            for lane in Bits(gaps.near) {
+                let mut constraint = gaps.constraint(lane, particles, friction);
+                let (thickness, mut distance) = (constraint.thickness, gaps.distances.0[lane]);
+                if may_turn || distance < UNRESOLVED {
+                    let Some(turned) = self.turn(constraint, (gaps, lane), [a, b], scene) else {
+                        continue;
+                    };
+                    (constraint, distance) = (turned, turned.distance(scene.previous));
+                    constraint.hold(give.of(thickness), scene.previous);
+                } else {
+                    constraint.held = thickness.min(distance + give.of(thickness));
+                }
+                overlaps |= constraint.held < thickness;
+                suspect |= distance < SUSPICIOUS * thickness;
+                // Pinned cloth cannot give way, so it wins as a collider does.
+                let weight =
+                    |corner: usize| scene.positions[constraint.particles[corner] as usize].w;
+                self.constraints
+                    .push((constraint, weight(0).min(weight(3)) == 0.0));
+            }
+        }
+        [overlaps, suspect]
     }
 
     /// For each meeting that was measured, its outcome and its constraints.
@@ -161,41 +192,25 @@ impl Measurer {
         [shapes[0].load(simd), shapes[1].load(simd)]
     }
 
-    /// The constraint for one of the `gaps`, if it is to have one, and its distance.
-    #[inline(always)]
-    fn constraint(
+    /// Settles the normal of a constraint whose gap may not tell it. Returns nothing if it is to go.
+    #[inline(never)]
+    fn turn(
         &self,
-        gaps: &Gaps,
-        lane: usize,
-        [a, b]: [&Track; 2],
+        mut constraint: Constraint,
+        (gaps, lane): (&Gaps, usize),
+        tracks: [&Track; 2],
         scene: &Scene,
-    ) -> Option<(Constraint, f32)> {
-        let (thickness, mut distance) = (gaps.thickness.0[lane], gaps.distances.0[lane]);
-        let corner = |corner| particle([a, b], slot(gaps.codes.0[lane], corner));
-        let mut constraint = Constraint {
-            particles: [corner(0), corner(1), corner(2), corner(3)],
-            weights: gaps.weights.get(lane).into(),
-            normal: gaps.normals.get(lane).into(),
-            anchor: Vec3A::ZERO,
-            thickness,
-            held: thickness,
-            friction: a.settings.friction.midpoint(b.settings.friction),
-        };
-        if distance < UNRESOLVED {
-            constraint.normal = break_tie(&constraint, gaps.kind, [a, b], scene.previous)?;
+    ) -> Option<Constraint> {
+        if gaps.distances.0[lane] < UNRESOLVED {
+            constraint.normal = break_tie(&constraint, gaps.kind, tracks, scene.previous)?;
         }
-        if !self.inverted.is_empty() || scene.sides.has_rules() {
-            if !self.orient(
-                &mut constraint,
-                gaps.kind,
-                gaps.inner >> lane & 1 == 1,
-                scene.sides,
-            ) {
-                return None;
-            }
-            distance = constraint.distance(scene.previous);
-        }
-        Some((constraint, distance))
+        self.orient(
+            &mut constraint,
+            gaps.kind,
+            gaps.inner >> lane & 1 == 1,
+            scene.sides,
+        )
+        .then_some(constraint)
     }
 
     /// Turns a constraint to the side that its first feature belongs on. Returns whether to keep it.

@@ -1,10 +1,11 @@
 //! Finds which of a meeting's candidates are about to touch.
 
-use glam::Vec4;
+use glam::{Vec3A, Vec4};
 
 use super::{
     bundles::{Bundles, List, shares},
     gap::{Corners, Kind},
+    response::Constraint,
     track::{STIR, Track},
 };
 use crate::{
@@ -21,7 +22,7 @@ const CALM: f32 = 0.5;
 const COVERED: f32 = 0.75;
 
 /// A bundle of candidates, as a substep begins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Gaps {
     pub codes: Codes,
     /// Of the last three corners.
@@ -39,13 +40,34 @@ pub(super) struct Gaps {
     spare: u32,
 }
 
+impl Gaps {
+    /// `particles` has those of the meeting's slots.
+    #[inline(always)]
+    pub fn constraint(&self, lane: usize, particles: &[u32], friction: f32) -> Constraint {
+        let corner = |corner| particles[slot(self.codes.0[lane], corner)];
+        Constraint {
+            particles: [corner(0), corner(1), corner(2), corner(3)],
+            weights: self.weights.get(lane).into(),
+            normal: self.normals.get(lane).into(),
+            anchor: Vec3A::ZERO,
+            thickness: self.thickness.0[lane],
+            held: self.thickness.0[lane],
+            friction,
+        }
+    }
+}
+
 /// The bundles of one meeting that have a near pair.
 #[derive(Debug, Default)]
-pub(super) struct Near(Vec<Gaps>);
+pub(super) struct Near {
+    /// They are the first `count`.
+    room: Vec<Gaps>,
+    count: usize,
+}
 
 impl Near {
     pub fn all(&self) -> &[Gaps] {
-        &self.0
+        &self.room[..self.count]
     }
 
     /// Measures the candidates in `lists`, whose `tracks` have this `motion` in the first of so many
@@ -60,7 +82,7 @@ impl Near {
         substeps: u32,
     ) -> bool {
         let mut restless = false;
-        self.0.clear();
+        self.count = 0;
         while let Some(codes) = bundles.next(&mut vertices) {
             restless |= self.add(
                 simd,
@@ -92,6 +114,10 @@ impl Near {
         motion: &[Table<S, 2>; 2],
         substeps: f32,
     ) -> bool {
+        // A call any later would have every register put aside for it.
+        if self.room.len() == self.count {
+            self.grow();
+        }
         let codes = bundle.load(simd);
         let gap = Corners::pick(&motion[0], codes, kind).gap(kind);
         let distance = gap.offset.length();
@@ -109,21 +135,21 @@ impl Near {
         let spare = Bits::of(stride.simd_lt(calm) & !gap.inner).0;
         let near = Bits::of(near | (near_later & stays_calm)).0
             & if kind == Kind::EdgeEdge { !spare } else { !0 };
-        let ([_, x, y, z], count) = (gap.weights, self.0.len());
-        self.0.push(Gaps {
-            codes: *bundle,
-            weights: Columns::of(Vectors { x, y, z }),
-            normals: Columns::of(gap.offset * per_distance),
-            distances: Lanes(distance.into()),
-            thickness: Lanes(thickness.into()),
-            ends: Lanes((distance + rise).into()),
-            kind,
-            near,
-            inner: Bits::of(gap.inner).0,
-            spare,
-        });
-        self.0.truncate(count + usize::from(near != 0));
+        let ([_, x, y, z], gaps) = (gap.weights, &mut self.room[self.count]);
+        (gaps.codes, gaps.kind) = (*bundle, kind);
+        gaps.weights = Columns::of(Vectors { x, y, z });
+        gaps.normals = Columns::of(gap.offset * per_distance);
+        gaps.distances.store(distance);
+        gaps.thickness.store(thickness);
+        gaps.ends.store(distance + rise);
+        (gaps.near, gaps.inner, gaps.spare) = (near, Bits::of(gap.inner).0, spare);
+        self.count += usize::from(near != 0);
         (near_later & !stays_calm).any_true() & (substeps > 1.0)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.room.resize(self.count + 8, Gaps::default());
     }
 
     /// Drops the pairs of a vertex with a rim that the face under it stands in for, and eases the
@@ -131,7 +157,7 @@ impl Near {
     #[inline(always)]
     pub fn thin_out<S: Simd>(&mut self, simd: S, [a, b]: [&Track; 2], shape: &Table<S, 2>) {
         let count = self
-            .0
+            .all()
             .iter()
             .take_while(|gaps| gaps.kind == Kind::VertexTriangle)
             .count();
@@ -140,13 +166,13 @@ impl Near {
         }
         // For each slot whose vertex is right over a face, the normal and the distance there.
         let mut covers = [Vec4::ZERO; 2 * SLOTS];
-        for gaps in &self.0[..count] {
+        for gaps in &self.room[..count] {
             for lane in Bits(gaps.near & gaps.inner) {
                 covers[slot(gaps.codes.0[lane], 0)] =
                     gaps.normals.get(lane).extend(gaps.distances.0[lane]);
             }
         }
-        for gaps in &mut self.0[..count] {
+        for gaps in &mut self.room[..count] {
             let (codes, distance) = (gaps.codes.load(simd), gaps.distances.load(simd));
             let cover =
                 Batch::from_corners([codes & (2 * SLOTS as u32 - 1)]).gather(simd, &covers, 0);

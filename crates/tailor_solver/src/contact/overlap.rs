@@ -1,156 +1,15 @@
 //! Lists the features of two patches whose boxes overlap.
 
-use std::ops::Range;
-
 use fearless_simd::u32x16;
 
-use super::track::Track;
+use super::{
+    exposure::{Exposure, MOST_GROUPS},
+    track::Track,
+};
 use crate::{
-    boxes::{Boxes, StoredBoxes},
-    patch::{EDGES, SLOT_BITS, SLOTS, Slots, TRIANGLES, Table, VERTICES, slot, slot_bits},
+    patch::{SLOT_BITS, SLOTS, slot, slot_bits},
     simd::*,
 };
-
-/// The most groups that features of one kind take up.
-const MOST_GROUPS: usize = EDGES.end - EDGES.start;
-
-/// The features of one kind that reach the other patch, packed together.
-#[derive(Debug, Default)]
-struct Exposed {
-    boxes: [StoredBoxes; MOST_GROUPS],
-    /// With room for a whole vector at their end. Slots count through both patches.
-    codes: [[u32; LANES]; MOST_GROUPS + 1],
-    count: usize,
-}
-
-impl Exposed {
-    /// Lists the features in `groups`, of `N` corners, that have a corner `within` each of six planes.
-    #[inline(always)]
-    fn list<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        (track, side): (&Track, usize),
-        groups: Range<usize>,
-        within: [u32; 6],
-    ) {
-        let mut count = 0;
-        for group in groups {
-            let codes = track.patch.groups[group].load(simd);
-            let (slots, mut outside) = (slot_bits(codes, N), Mask::splat(simd, false));
-            for plane in within {
-                outside |= (slots & plane).simd_eq(0);
-            }
-            let chosen = Mask::from_bitmask(simd, track.patch.used[group].into()) & !outside;
-            let room = &mut self.codes.as_flattened_mut()[count..];
-            count += append(room, codes | shifts(side, N), chosen);
-        }
-        self.count = count;
-    }
-
-    #[inline(always)]
-    fn bound<S: Simd, const N: usize, const T: usize>(
-        &mut self,
-        simd: S,
-        shapes: [&Table<S, 2>; T],
-        side: usize,
-        reach: f32,
-    ) {
-        for (boxes, codes) in self
-            .boxes
-            .iter_mut()
-            .zip(&self.codes)
-            .take(self.count.div_ceil(LANES))
-        {
-            let codes = vector(simd, *codes);
-            let mut around = Boxes::of_segments([shapes[0].pick(codes, 0, [side; 2]); 2]);
-            for index in 1..N * T {
-                around = around.with(shapes[index / N].pick(codes, (index % N) as u32, [side; 2]));
-            }
-            *boxes = StoredBoxes::of(around.grown(reach));
-        }
-    }
-}
-
-/// For each patch of a pair, the vertices, edges and triangles that reach the other.
-#[derive(Debug, Default)]
-pub(super) struct Exposure([[Exposed; 3]; 2]);
-
-impl Exposure {
-    /// Lists the features that come within `reach` of the other patch's box, as the two go through
-    /// their `shapes`. Returns whether both have any.
-    #[inline(always)]
-    pub fn list<S: Simd, const T: usize>(
-        &mut self,
-        simd: S,
-        tracks: [&Track; 2],
-        shapes: [[Slots<S>; 2]; T],
-        reach: f32,
-    ) -> bool {
-        let (first, last) = (&shapes[0], &shapes[T - 1]);
-        let mut within = [[0; 6]; 2];
-        for (side, within) in within.iter_mut().enumerate() {
-            let other = Boxes::of_segments(first[1 - side])
-                .with(last[1 - side][0])
-                .with(last[1 - side][1]);
-            let other = other.union().grown(reach);
-            for half in 0..2 {
-                let Boxes { min, max } = Boxes::of_segments([first[side][half], last[side][half]]);
-                let planes = [
-                    min.x.simd_le(other.max.x),
-                    min.y.simd_le(other.max.y),
-                    min.z.simd_le(other.max.z),
-                    max.x.simd_ge(other.min.x),
-                    max.y.simd_ge(other.min.y),
-                    max.z.simd_ge(other.min.z),
-                ];
-                for (slots, plane) in within.iter_mut().zip(planes) {
-                    *slots |= Bits::of(plane).0 << (half * LANES);
-                }
-            }
-            if within
-                .iter()
-                .fold(u32::MAX, |least, &slots| least.min(slots))
-                == 0
-            {
-                return false;
-            }
-        }
-        for (side, [vertices, edges, triangles]) in self.0.iter_mut().enumerate() {
-            let own = (tracks[side], side);
-            triangles.list::<S, 3>(simd, own, TRIANGLES, within[side]);
-            if triangles.count == 0 {
-                return false;
-            }
-            vertices.list::<S, 1>(simd, own, VERTICES, within[side]);
-            edges.list::<S, 2>(simd, own, EDGES, within[side]);
-        }
-        true
-    }
-
-    /// Puts boxes round what was listed. Each side has one reach for its edges, and one before that
-    /// for the rest.
-    #[inline(always)]
-    pub fn bound<S: Simd, const T: usize>(
-        &mut self,
-        simd: S,
-        shapes: [&Table<S, 2>; T],
-        reaches: [[f32; 2]; 2],
-    ) {
-        for (side, [vertices, edges, triangles]) in self.0.iter_mut().enumerate() {
-            vertices.bound::<S, 1, T>(simd, shapes, side, reaches[side][0]);
-            edges.bound::<S, 2, T>(simd, shapes, side, reaches[side][1]);
-            triangles.bound::<S, 3, T>(simd, shapes, side, reaches[side][0]);
-        }
-    }
-}
-
-/// Added to a code of so many `corners`, to tell one side's slots from the other's.
-#[inline(always)]
-fn shifts(side: usize, corners: usize) -> u32 {
-    (0..corners as u32).fold(0, |code, corner| {
-        code | ((side * SLOTS) as u32) << (corner * SLOT_BITS)
-    })
-}
 
 /// The island's particle in one of a pair's slots.
 #[inline(always)]
@@ -238,14 +97,24 @@ impl Pairs {
                     simd,
                     &columns.codes.as_flattened()[start..][..S::u32s::LEN],
                 );
-                let boxes = columns.boxes[start / LANES].register(simd, start % LANES);
+                let mut boxes = [S::u8s::splat(simd, 0); 4];
+                for (side, stored) in boxes.iter_mut().zip(columns.boxes.as_flattened()) {
+                    *side = S::u32s::from_slice(
+                        simd,
+                        &stored[start / LANES].0[start % LANES..][..S::u32s::LEN],
+                    )
+                    .bitcast();
+                }
                 let wanted = S::mask32s::from_bitmask(simd, all >> start);
 
                 let (slots, others) = (slot_bits(others, M), others << (N as u32 * SLOT_BITS));
                 for (row, (&code, &shared)) in row_codes.iter().zip(&shared).enumerate() {
+                    let mut own = boxes;
+                    for (side, stored) in own.iter_mut().zip(rows.boxes.as_flattened()) {
+                        *side = S::u32s::splat(simd, stored[row / LANES].0[row % LANES]).bitcast();
+                    }
                     let mut chosen = wanted
-                        & (slots & shared).simd_eq(0)
-                        & boxes.overlap(rows.boxes[row / LANES].get(row % LANES));
+                        & (gaps(own, boxes).bitcast::<S::u32s>() | (slots & shared)).simd_eq(0);
                     // Within one patch, each pair of edges is wanted only once.
                     if N == M && alone {
                         chosen &= S::mask32s::from_bitmask(simd, u64::MAX << row >> start);
@@ -258,23 +127,9 @@ impl Pairs {
     }
 }
 
-/// Writes the `chosen` codes at the start of `room`, and returns how many they are.
+/// On each axis, the gap that two boxes have both at the start and at the end.
 #[inline(always)]
-fn append<S: Simd>(room: &mut [u32], codes: u32x16<S>, chosen: Mask<S>) -> usize {
-    if is_one_register(codes.simd) {
-        return append_register(room, codes, chosen);
-    }
-    let ((low, high), chosen) = (codes.split(), codes.simd.split_mask32x16(chosen));
-    let count = append_register(room, low, chosen.0);
-    count + append_register(&mut room[count..], high, chosen.1)
-}
-
-#[inline(always)]
-fn append_register<S: Simd, V: SimdInt<S, Element = u32>>(
-    room: &mut [u32],
-    codes: V,
-    chosen: V::Mask,
-) -> usize {
-    codes.compress(chosen).store_slice(&mut room[..V::LEN]);
-    chosen.to_bitmask().count_ones() as usize
+fn gaps<S: Simd, V: SimdInt<S, Element = u8>>(a: [V; 4], b: [V; 4]) -> V {
+    a[0].saturating_sub(b[1]).min(a[2].saturating_sub(b[3]))
+        | b[0].saturating_sub(a[1]).min(b[2].saturating_sub(a[3]))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec4;
 
 use super::{
-    measure::{Measurer, Scene, give},
+    measure::{Give, Measurer, Scene},
     schedule::{CAPACITY, Place, Schedule},
     search::{Meeting, Search, key},
     status::Status,
@@ -209,7 +209,7 @@ impl Touching {
             for &place in &self.list.places[run.places.start as usize..run.places.end as usize] {
                 run.overlaps |= self.schedule.hold(
                     place,
-                    |thickness| give(h, statuses, run.tracks, thickness),
+                    |thickness| Give::new(h, statuses, run.tracks).of(thickness),
                     previous,
                 );
             }

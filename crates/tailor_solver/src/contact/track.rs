@@ -142,6 +142,16 @@ impl Track {
         self.slots[slot / LANES].particle(0, slot % LANES)
     }
 
+    /// The island's particle in each slot.
+    #[inline(always)]
+    pub fn particles<S: Simd>(&self, simd: S) -> [[u32; LANES]; 2] {
+        let [low, high] = &self.slots;
+        [
+            low.particles(simd, 0).to_array(),
+            high.particles(simd, 0).to_array(),
+        ]
+    }
+
     /// The positions of its slots, out of the island's.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, particles: &[Vec4]) -> Slots<S> {
