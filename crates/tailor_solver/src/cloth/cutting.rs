@@ -1,4 +1,4 @@
-//! Cutting and tearing while the cloth runs.
+//! Cutting while the cloth runs.
 
 use std::sync::Arc;
 
@@ -6,13 +6,6 @@ use glam::{DVec3, Vec3};
 
 use super::Cloth;
 use crate::{ClothMesh, simd::*};
-
-/// Of the edges past their limit, those with this share of the worst excess tear in one frame. The
-/// rest wait, since a tear relieves them.
-const TEARING_TOGETHER: f32 = 0.85;
-
-/// Edges this many times past their limit do not wait, or a fast ball would squeeze through a pinhole.
-const URGENT: f32 = 2.2;
 
 /// A flat, round blade.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,55 +45,12 @@ impl Cloth {
         ));
     }
 
-    /// Splits the particles at overstretched edges, across the pull.
-    pub(super) fn tear(&mut self) {
-        let Some(limit) = self.options.tear_strain else {
-            return;
-        };
-        let strain = |edge: usize| {
-            let [a, b] = self.ends(edge);
-            a.distance(b) / self.mesh.lengths[edge].max(self.lengths.current(edge)) - 1.0
-        };
-        let edges = 0..self.mesh.edges().len();
-        if edges.clone().all(|edge| strain(edge) <= limit) {
-            return;
-        }
-        let mut pulls = vec![(limit, Vec3::ZERO); self.mesh.particle_count()];
-        for (edge, ends) in self.mesh.edges().iter().enumerate() {
-            let ([a, b], strain) = (self.ends(edge), strain(edge));
-            for pull in ends.map(|end| end as usize) {
-                if strain > pulls[pull].0 {
-                    pulls[pull] = (strain, b - a);
-                }
-            }
-        }
-        let split = |(edge, end): (usize, u32)| {
-            let (strain, pull) = pulls[end as usize];
-            (strain > limit && self.parts(edge, self.points()[end as usize].truncate(), pull))
-                .then_some((strain, edge))
-        };
-        let splits = Vec::from_iter(
-            edges
-                .flat_map(|edge| self.mesh.edges()[edge].map(|end| (edge, end)))
-                .filter_map(split),
-        );
-        let worst = splits.iter().fold(0f32, |worst, split| worst.max(split.0));
-        self.cut(&Vec::from_iter(
-            splits
-                .iter()
-                .filter(|split| {
-                    split.0 >= (limit + TEARING_TOGETHER * (worst - limit)).min(URGENT * limit)
-                })
-                .map(|split| split.1),
-        ));
-    }
-
-    fn ends(&self, edge: usize) -> [Vec3; 2] {
+    pub(super) fn ends(&self, edge: usize) -> [Vec3; 2] {
         self.mesh.edges()[edge].map(|end| self.points()[end as usize].truncate())
     }
 
     /// Whether an edge has triangles on both sides of a plane.
-    fn parts(&self, edge: usize, point: Vec3, normal: Vec3) -> bool {
+    pub(super) fn parts(&self, edge: usize, point: Vec3, normal: Vec3) -> bool {
         let is_ahead = |&side: &u32| {
             let corners = self.mesh.triangles[side as usize / 3];
             corners
@@ -113,7 +63,7 @@ impl Cloth {
         sides.iter().any(is_ahead) && !sides.iter().all(is_ahead)
     }
 
-    fn cut(&mut self, edges: &[usize]) {
+    pub(super) fn cut(&mut self, edges: &[usize]) {
         if !edges.is_empty() {
             self.set_mesh(Arc::new(self.mesh.cut(edges)));
         }

@@ -8,6 +8,7 @@ mod raycast;
 mod rest_lengths;
 mod sleep;
 mod stepping;
+mod tearing;
 
 use std::sync::Arc;
 

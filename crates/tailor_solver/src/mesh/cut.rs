@@ -39,6 +39,19 @@ impl ClothMesh {
             .for_each(|fan| separate(&mut source, fan, &mut claimed));
         build(source).expect("a cut keeps every triangle")
     }
+
+    /// For each particle, whether a cut has reached it.
+    pub(crate) fn nicks(&self) -> Vec<bool> {
+        let mut nicks = vec![false; self.particle_count()];
+        let ends = self
+            .source
+            .cuts
+            .iter()
+            .flat_map(|&side| self.source.ends(side));
+        ends.filter_map(|vertex| self.particle(vertex).ok())
+            .for_each(|particle| nicks[particle as usize] = true);
+        nicks
+    }
 }
 
 fn sorted([a, b]: [u32; 2]) -> [u32; 2] {

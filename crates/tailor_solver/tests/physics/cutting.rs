@@ -64,7 +64,7 @@ fn cloth_tears_in_two_when_pulled_but_not_under_its_weight() {
         solver.step(DT);
     }
     let copies = solver[id].mesh().copied_vertices().len();
-    assert!((15..120).contains(&copies), "{copies}");
+    assert!((15..90).contains(&copies), "{copies}");
     assert_below(highest(strains(&solver[id])), 0.3);
 }
 
