@@ -25,11 +25,15 @@ macro_rules! kernel {
 }
 pub(crate) use kernel;
 
-/// Whether the CPU holds all lanes in one register.
-#[inline(always)]
-pub(crate) fn is_one_register<S: Simd>(_: S) -> bool {
-    S::f32s::LEN >= LANES
+/// These are constants so that the compiler never sees the paths that a CPU does not take.
+pub(crate) trait Width: Simd {
+    /// Whether the CPU holds all lanes in one register.
+    const IS_WHOLE: bool = Self::f32s::LEN >= LANES;
+    /// Whether it holds half of them. Such a register is slow to shuffle across its middle.
+    const IS_HALF: bool = Self::f32s::LEN == LANES / 2;
 }
+
+impl<S: Simd> Width for S {}
 
 /// The library's own loads go through memory in a debug build, to check that they do not overlap.
 #[inline(always)]
@@ -64,7 +68,7 @@ pub(crate) struct Block([Lanes; 4]);
 impl Block {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Points<S> {
-        if !is_one_register(simd) {
+        if S::IS_HALF {
             return Points::from_each(simd, bytemuck::cast_ref::<_, [[f32; 4]; LANES]>(self));
         }
         let [a, b, c, d] = &self.0;
@@ -73,7 +77,7 @@ impl Block {
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, points: Points<S>) {
-        if !is_one_register(points.w.simd) {
+        if S::IS_HALF {
             let stored = bytemuck::cast_mut::<_, [[f32; 4]; LANES]>(self);
             for (stored, particle) in stored.iter_mut().zip(points.into_each()) {
                 particle.store_array(stored);
@@ -158,7 +162,7 @@ impl Iterator for Bits {
 /// Writes the `chosen` codes at the start of `room`, and returns how many they are.
 #[inline(always)]
 pub(crate) fn append<S: Simd>(room: &mut [u32], codes: u32x16<S>, chosen: Mask<S>) -> usize {
-    if is_one_register(codes.simd) {
+    if S::IS_WHOLE {
         return append_register(room, codes, chosen);
     }
     let ((low, high), chosen) = (codes.split(), codes.simd.split_mask32x16(chosen));

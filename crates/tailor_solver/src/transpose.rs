@@ -17,8 +17,7 @@ impl Particles for [[f32; 4]; LANES] {
 }
 
 impl<S: Simd> Points<S> {
-    /// From four rows of four consecutive particles. Shuffles across a whole row are cheap only
-    /// where it is one register.
+    /// From four rows of four consecutive particles.
     #[inline(always)]
     pub fn from_rows([a, b, c, d]: [Floats<S>; 4]) -> Self {
         let (xz_low, yw_low) = a.deinterleave(b);
@@ -49,7 +48,7 @@ impl<S: Simd> Points<S> {
             row(simd, particles, 2),
             row(simd, particles, 3),
         ];
-        if is_one_register(simd) {
+        if !S::IS_HALF {
             return Self::from_rows(rows);
         }
         let [x, y, z, w] = transpose_quads(rows);
@@ -63,13 +62,13 @@ impl<S: Simd> Points<S> {
     #[inline(always)]
     pub fn into_each(self) -> [f32x4<S>; LANES] {
         let mut particles = [f32x4::splat(self.w.simd, 0.0); LANES];
-        let simd = self.w.simd;
-        let rows = match is_one_register(simd) {
-            true => self.into_rows(),
-            false => transpose_quads([self.xyz.x, self.xyz.y, self.xyz.z, self.w]),
+        let rows = if S::IS_HALF {
+            transpose_quads([self.xyz.x, self.xyz.y, self.xyz.z, self.w])
+        } else {
+            self.into_rows()
         };
         for (index, row) in rows.into_iter().enumerate() {
-            let ((low, high), [a, b, c, d]) = (row.split(), lanes(simd, index));
+            let ((low, high), [a, b, c, d]) = (row.split(), lanes::<S>(index));
             (particles[a], particles[b]) = low.split();
             (particles[c], particles[d]) = high.split();
         }
@@ -77,21 +76,17 @@ impl<S: Simd> Points<S> {
     }
 }
 
-/// The lanes whose particles make up a row. In narrow registers they are every fourth, so that no
+/// The lanes whose particles make up a row. In half-width registers they are every fourth, so that no
 /// shuffle need leave its 128 bits.
 #[inline(always)]
-fn lanes<S: Simd>(simd: S, row: usize) -> [usize; 4] {
-    let (first, step) = if is_one_register(simd) {
-        (4 * row, 1)
-    } else {
-        (row, 4)
-    };
+fn lanes<S: Simd>(row: usize) -> [usize; 4] {
+    let (first, step) = if S::IS_HALF { (row, 4) } else { (4 * row, 1) };
     [first, first + step, first + 2 * step, first + 3 * step]
 }
 
 #[inline(always)]
 fn row<S: Simd>(simd: S, particles: &impl Particles, index: usize) -> Floats<S> {
-    let [a, b, c, d] = lanes(simd, index);
+    let [a, b, c, d] = lanes::<S>(index);
     let a = vector::<_, f32x4<_>>(simd, particles.at(a));
     let b = vector::<_, f32x4<_>>(simd, particles.at(b));
     let c = vector::<_, f32x4<_>>(simd, particles.at(c));

@@ -175,12 +175,25 @@ impl Stretch {
             each_mut(positions),
             batches(mesh).runs[part].batches.clone(),
         );
-        // A batch is one long chain of waits, which the other of its pair fills. Where a batch takes
-        // several registers, those do that already.
-        kernel!(simd => match is_one_register(simd) {
-            true => self.sweep::<_, 2>(simd, mesh, run, *softness, positions),
-            false => self.sweep::<_, 1>(simd, mesh, run, *softness, positions),
-        });
+        kernel!(simd => self.sweep_pairs(simd, mesh, run, *softness, positions));
+    }
+
+    /// A batch is one long chain of waits, which the other of its pair fills. Where a batch takes
+    /// several registers, those do that already.
+    #[inline(always)]
+    fn sweep_pairs<S: Simd>(
+        &self,
+        simd: S,
+        mesh: &ClothMesh,
+        run: Range<usize>,
+        softness: Softness,
+        positions: &mut [Vec4],
+    ) {
+        if S::IS_WHOLE {
+            self.sweep::<S, 2>(simd, mesh, run, softness, positions);
+        } else {
+            self.sweep::<S, 1>(simd, mesh, run, softness, positions);
+        }
     }
 
     /// Solves the batches of a `run`, `K` at a time.

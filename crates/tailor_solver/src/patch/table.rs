@@ -51,7 +51,7 @@ pub(crate) enum Table<S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Table<S, N> {
     #[inline(always)]
     pub fn new(patches: [Slots<S>; N]) -> Self {
-        if is_one_register(patches[0][0].x.simd) {
+        if S::IS_WHOLE {
             return Self::Columns(patches);
         }
         let mut rows = [[Block::default(); 2]; N];
@@ -66,18 +66,19 @@ impl<S: Simd, const N: usize> Table<S, N> {
     pub fn pick(&self, codes: u32x16<S>, corner: u32, patches: [usize; 2]) -> Vectors<S> {
         let slots = (codes >> (corner * SLOT_BITS)) & ((1 << SLOT_BITS) - 1);
         match self {
-            Self::Rows(rows) => {
+            Self::Rows(rows) if !S::IS_WHOLE => {
                 let offsets = ((slots & (N * SLOTS - 1) as u32) << 4).to_array();
                 Points::from_each(codes.simd, &Picks { rows, offsets }).xyz
             }
-            Self::Columns(columns) if patches[0] == patches[1] => {
-                shuffle(&columns[patches[0]], slots)
+            Self::Columns(columns) if S::IS_WHOLE => {
+                let first = shuffle(&columns[patches[0]], slots);
+                if patches[0] == patches[1] {
+                    return first;
+                }
+                let second = shuffle(&columns[patches[1]], slots);
+                Vectors::select(slots.simd_lt(SLOTS as u32), first, second)
             }
-            Self::Columns(columns) => Vectors::select(
-                slots.simd_lt(SLOTS as u32),
-                shuffle(&columns[patches[0]], slots),
-                shuffle(&columns[patches[1]], slots),
-            ),
+            _ => unreachable!("the CPU decides the form"),
         }
     }
 }
