@@ -71,8 +71,10 @@ fn a_steady_frame_allocates_nothing() {
         ChildOf(root),
     ));
     for frame in 0..900 {
+        // Buffers grow to the most contacts that they have seen, so the roughest part comes first.
+        let sway = if frame < 300 { 0.6 } else { 0.2 };
         game.transform(joint).translation.x =
-            0.2 * ((frame % 60) as f32 / 60.0 * std::f32::consts::TAU).sin();
+            sway * ((frame % 60) as f32 / 60.0 * std::f32::consts::TAU).sin();
         game.update();
     }
     let allocations = game
