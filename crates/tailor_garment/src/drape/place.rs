@@ -23,8 +23,8 @@ const GRIP: f32 = 0.06;
 const THIGHS: f32 = 0.58;
 /// How far a strap may slip down from the point of the shoulder.
 const SLIPPED: f32 = 0.03;
-/// The height of the face above the shoulder joints.
-const FACE: f32 = 0.145;
+/// The heights of the mouth and of the nose above the shoulder joints.
+const FACE: [f32; 2] = [0.12, 0.145];
 
 /// A garment as it hangs on a body.
 pub struct Place<'a> {
@@ -125,9 +125,11 @@ impl Place<'_> {
                 faults.push(format!("it has slipped off the {name} shoulder"));
             }
         }
-        let gaze = Ray::new(figure.shoulders + Vec3::Y * FACE * figure.stature, Vec3::Z);
+        let above = |height: f32| figure.shoulders + Vec3::Y * height * figure.stature;
+        let rays = FACE.map(|height| Ray::new(above(height), Vec3::Z));
         let is_seen = |&corners: &[u32; 3]| {
-            Triangle::from(mesh.corners(corners)).intersects_local_ray(&gaze, f32::MAX)
+            let triangle = Triangle::from(mesh.corners(corners));
+            (rays.iter()).any(|ray| triangle.intersects_local_ray(ray, f32::MAX))
         };
         // A veil or a mask has pins.
         if !self.body.arms.is_empty() && mesh.pins.is_empty() && mesh.triangles.iter().any(is_seen)

@@ -100,7 +100,8 @@ fn a_dart_makes_a_cone() {
         (0.0, 0.3),
     ];
     let mut garment = garment([(Outline::polygon(corners.map(Vec2::from)), Vec3::ZERO)]);
-    garment.pieces[0].placement.wrap = Some(2.0);
+    // Nearly flat, its tip could pop the other way from the rest, and stay dented.
+    garment.pieces[0].placement.wrap = Some(0.25);
     garment
         .seams
         .push(Seam::new([Run::new(0, 1)], [Run::new(0, 2).reversed()]));
@@ -110,7 +111,7 @@ fn a_dart_makes_a_cone() {
     let sewn = relax(mesh.cloth_mesh().unwrap(), &[], 3);
     let at = |x, y| sewn[nearest(&mesh, vec2(x, y))];
     let base = (at(0.0, 0.15) + at(0.3, 0.15) + at(0.12, 0.0) + at(0.15, 0.3)) / 4.0;
-    assert!(at(0.15, 0.15).distance(base) > 0.025);
+    assert!(at(0.15, 0.15).distance(base) > 0.035);
 }
 
 #[test]
