@@ -28,8 +28,10 @@ struct World {
     /// Where the pins and colliders start.
     pins: Vec<(u32, Vec3)>,
     colliders: Vec<(ColliderId, Pose)>,
-    /// Where they are now.
+    /// Where the vertices are now.
     vertices: Vec<Vec3>,
+    /// For each vertex. One that is in no triangle has an index past them all.
+    particles: Vec<u32>,
 }
 
 pub fn new(scene: &Scene, threads: usize, quality: Quality) -> Result<impl Simulator> {
@@ -96,7 +98,9 @@ impl World {
         for (shape, pose) in source.colliders.iter().map(placed_shape) {
             colliders.push((solver.add_collider(Collider::new(shape, pose)?), pose));
         }
+        let particle = |vertex| cloth.mesh().particle(vertex).unwrap_or(u32::MAX);
         Ok(Self {
+            particles: (0..source.vertices.len() as u32).map(particle).collect(),
             cloth: solver.add_cloth(cloth),
             solver,
             sway: source.sway,
@@ -146,10 +150,10 @@ impl World {
     /// On the thread that has just had the cloth in its cache.
     fn read_back(&mut self) {
         let cloth = &self.solver[self.cloth];
-        let (mesh, points, origin) = (cloth.mesh(), cloth.points(), cloth.origin().as_vec3());
-        for (vertex, place) in (0..).zip(&mut self.vertices) {
-            if let Ok(particle) = mesh.particle(vertex) {
-                *place = origin + points[particle as usize].truncate();
+        let (points, origin) = (cloth.points(), cloth.origin().as_vec3().extend(0.0));
+        for (place, &particle) in self.vertices.iter_mut().zip(&self.particles) {
+            if let Some(point) = points.get(particle as usize) {
+                *place = (origin + point).truncate();
             }
         }
     }

@@ -241,15 +241,20 @@ impl Island {
                 self.move_cloths((h, span), bends(substep).then_some(hold), threads);
                 self.restrain(h, colliders, span, threads);
                 let bends_next = bends(substep + 1);
-                self.in_parts(threads, &|_, particles| {
-                    particles.update_velocities(h);
-                    if bends_next {
-                        particles.look_ahead(hold.look_ahead());
-                    }
-                });
+                if bends_next || substep + 1 == substeps {
+                    self.in_parts(threads, &|_, particles| {
+                        particles.update_velocities(h);
+                        if bends_next {
+                            particles.look_ahead(hold.look_ahead());
+                        }
+                    });
+                }
             }
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
-                member.cloth.end_step(&step, plan, &mut self.particles);
+                let contacts = self.contacts.of_particles(member.first_particle());
+                member
+                    .cloth
+                    .end_step(&step, plan, &mut self.particles, contacts);
                 member.cloth.watch_for_rest(air, duration);
             }
         }
@@ -317,9 +322,8 @@ impl Island {
         if let Some(hold) = hold {
             for member in &self.members {
                 let whole = member.cloth.mesh().parts.whole();
-                member
-                    .cloth
-                    .bend(whole, hold, &mut self.particles.slice(member.blocks()));
+                let particles = &mut self.particles.slice(member.blocks());
+                member.cloth.bend(whole, hold, particles);
             }
             let (ahead, accelerations) = (
                 each(&self.particles.position),
@@ -338,7 +342,7 @@ impl Island {
             if let Some(hold) = hold {
                 cloth.bend(part, hold, particles);
             }
-            particles.advance(h);
+            particles.advance(h, hold.is_none());
             cloth.solve_stretch(plan, part, particles.position);
         });
         for (member, plan) in self.members.iter_mut().zip(&self.plans) {

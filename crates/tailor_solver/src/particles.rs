@@ -45,6 +45,16 @@ fn spatial<S: Simd>(simd: S, scale: f32) -> Floats<S> {
     Floats::block_splat(f32x4::load_array(simd, [scale, scale, scale, 0.0]))
 }
 
+/// How far the `end` of a `step` is from that of free flight.
+#[inline(always)]
+fn correction<S: Simd>(
+    [start, end]: [Floats<S>; 2],
+    velocity: Floats<S>,
+    step: Floats<S>,
+) -> Floats<S> {
+    end - velocity.mul_add(step, start)
+}
+
 fn extrapolate(starts: &[Block], velocities: &[Block], time: f32, ends: &mut [Block]) {
     kernel!(simd => {
         let time = spatial(simd, time);
@@ -152,16 +162,20 @@ impl<'a> Slice<'a> {
         extrapolate(self.position, self.velocity, time, self.previous);
     }
 
-    /// Moves the particles freely through a substep of length `h`.
-    pub fn advance(&mut self, h: f32) {
+    /// Moves the particles freely through a substep of length `h`. If their velocities `are_behind`,
+    /// it first adds the last substep's corrections, which saves a pass over them.
+    pub fn advance(&mut self, h: f32, are_behind: bool) {
         kernel!(simd => {
             let (step, warm) = (spatial(simd, h), spatial(simd, WARM_START * h * h));
+            let scale = spatial(simd, f32::from(are_behind) / h);
             let outputs = rows_mut(self.position).zip(rows_mut(self.velocity));
             let inputs = rows(self.previous).zip(rows(self.acceleration)).zip(rows(self.tension));
             for ((x, v), ((start, a), tension)) in outputs.zip(inputs) {
-                let velocity = a.load(simd).mul_add(step, v.load(simd));
+                let (start, velocity) = (start.load(simd), v.load(simd));
+                let velocity = correction([x.load(simd), start], velocity, step).mul_add(scale, velocity);
+                let velocity = a.load(simd).mul_add(step, velocity);
                 v.store(velocity);
-                x.store(tension.load(simd).mul_add(warm, velocity.mul_add(step, start.load(simd))));
+                x.store(tension.load(simd).mul_add(warm, velocity.mul_add(step, start)));
             }
         });
     }
@@ -173,7 +187,7 @@ impl<'a> Slice<'a> {
             let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / (h * h)));
             let inputs = rows(self.position).zip(rows(self.previous)).zip(rows(self.velocity));
             for (tension, ((x, start), v)) in rows_mut(self.tension).zip(inputs) {
-                tension.store((x.load(simd) - v.load(simd).mul_add(step, start.load(simd))) * scale);
+                tension.store(correction([start.load(simd), x.load(simd)], v.load(simd), step) * scale);
             }
         });
     }
@@ -185,8 +199,7 @@ impl<'a> Slice<'a> {
             let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / h));
             for ((v, x), start) in rows_mut(self.velocity).zip(rows(self.position)).zip(rows(self.previous)) {
                 let velocity = v.load(simd);
-                let correction = x.load(simd) - velocity.mul_add(step, start.load(simd));
-                v.store(correction.mul_add(scale, velocity));
+                v.store(correction([start.load(simd), x.load(simd)], velocity, step).mul_add(scale, velocity));
             }
         });
     }

@@ -348,6 +348,15 @@ impl Cloth {
         self.substeps.count()
     }
 
+    /// For each particle.
+    pub(crate) fn velocities(&self) -> &[Vec4] {
+        each(&self.velocity)
+    }
+
+    pub(crate) fn has_pins(&self) -> bool {
+        !self.pins.is_empty()
+    }
+
     /// The distance that the cloth keeps from what it touches.
     pub(crate) fn margin(&self) -> f32 {
         self.options.margin.max(self.fabric.thickness)

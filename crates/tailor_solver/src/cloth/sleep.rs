@@ -6,7 +6,7 @@ use crate::{air::Air, simd::*};
 /// Cloth is still if no particle has gone `DRIFT` metres in `WINDOW` seconds, nor been faster than
 /// `SPEED` m/s. Speed alone would miss a slow slide, and distance alone a swing.
 const WINDOW: f32 = 0.5;
-const DRIFT: f32 = 0.0005;
+const DRIFT: f32 = 0.001;
 const SPEED: f32 = 0.05;
 
 #[derive(Clone, Debug, Default)]

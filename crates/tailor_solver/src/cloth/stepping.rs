@@ -224,8 +224,14 @@ impl Cloth {
             .solve(h, span, first, particles.previous, particles.position);
     }
 
-    /// Takes the particles back from the island.
-    pub(crate) fn end_step(&mut self, step: &Step, plan: &Plan, particles: &mut Particles) {
+    /// Takes the particles back from the island. `contacts` is not zero for those that touch cloth.
+    pub(crate) fn end_step(
+        &mut self,
+        step: &Step,
+        plan: &Plan,
+        particles: &mut Particles,
+        contacts: &[u64],
+    ) {
         particles.give_back(self.buffers(), plan.blocks.clone());
         if step.is_last {
             self.leashes.arrive();
@@ -246,6 +252,7 @@ impl Cloth {
                 &self.mesh,
                 self.fabric.damping,
                 step.duration,
+                contacts,
                 each_mut(&mut self.velocity),
             );
         }
@@ -255,9 +262,9 @@ impl Cloth {
 
     /// Takes note of new positions and velocities, and returns whether they are sound.
     pub(super) fn measure(&mut self) -> bool {
-        // Spare particles wait at the first one, so that they cannot widen any bounds.
+        // Spare particles wait at the last one, so that they cannot widen any bounds.
         let (real, spare) = each_mut(&mut self.position).split_at_mut(self.mesh.particle_count());
-        spare.fill(real[0].with_w(0.0));
+        spare.fill(real[real.len() - 1].with_w(0.0));
         let (fastest, sum) = kernel!(simd => {
             let mut low = self.position[0].load(simd).xyz;
             let mut high = low;

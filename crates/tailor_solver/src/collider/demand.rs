@@ -90,13 +90,9 @@ fn closing_speed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
     // One particle stands for each block, which is about four of them across.
     let near = collider.swept_bounds().grown(3.0 * cloth.mesh().spacing());
     let near = near.moved((collider.end.translation - cloth.origin()).as_vec3());
-    let samples = cloth
-        .points()
-        .iter()
-        .zip(cloth.mesh().vertices())
-        .step_by(LANES);
-    let speeds = samples.map(|(point, &vertex)| {
-        let own = cloth.velocity(vertex).unwrap_or(Vec3::ZERO);
+    let samples = cloth.points().iter().zip(cloth.velocities()).step_by(LANES);
+    let speeds = samples.map(|(point, own)| {
+        let own = own.truncate();
         let point = point.truncate() + own * duration;
         f32::from(point.clamp(near.min, near.max) == point) * own.distance(velocity)
     });

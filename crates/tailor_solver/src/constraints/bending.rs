@@ -7,11 +7,15 @@
 use glam::{Vec3, Vec4};
 
 use super::{
-    fold::fold,
+    fold::{Values, fold},
     hinge::{Hinge, Star},
 };
 use crate::{
-    BendingModel, ClothMesh, batch::read_ahead, batches::Batches, parts::Parts, simd::*,
+    BendingModel, ClothMesh,
+    batch::{prefetch, read_ahead},
+    batches::Batches,
+    parts::Parts,
+    simd::*,
     substeps::NOMINAL_STEP,
 };
 
@@ -25,6 +29,10 @@ const USUAL_HINGES: u32 = 12;
 const RIPPLE: f32 = 7.5;
 /// The share of hinges that keep their full rigidity. Slivers would ask for any number of substeps.
 const UNCAPPED: f32 = 0.8;
+
+/// A mesh rests flat if no hinge is folded by more than this, in radians. Rounding does as much.
+const FLAT: f32 = 5e-4;
+const FLAT_ANGLES: [Column; 2] = [[Lanes([0.0; LANES]); 3], [Lanes([1.0; LANES]); 3]];
 
 /// The batches that go through each stage of the kernel together.
 const STAGED: usize = 4;
@@ -54,14 +62,22 @@ impl Hold {
     }
 }
 
+/// A number for each hinge of sixteen stars.
+type Column = [Lanes; 3];
+
 #[derive(Debug, Default)]
 pub(crate) struct Hinges {
     batches: Batches<6>,
-    /// For each hinge of a star: warp and weft stiffness, share of the stability limit, rest sine
-    /// and rest cosine.
-    values: Vec<[[Lanes; 5]; 3]>,
-    /// For each hinge of a star, the distance between its far corners.
-    spans: Vec<[Lanes; 3]>,
+    /// Stiffnesses. The wefts' are left out if they are the same.
+    warps: Vec<Column>,
+    wefts: Vec<Column>,
+    /// Shares of the stability limit.
+    limits: Vec<Column>,
+    /// Of the angles at rest. They are left out if all are flat.
+    sines: Vec<Column>,
+    cosines: Vec<Column>,
+    /// The distances between the far corners.
+    spans: Vec<Column>,
     /// One over the squared longest hold, at unit rigidity and density.
     demand: f32,
 }
@@ -75,36 +91,25 @@ impl Hinges {
                 .iter()
                 .for_each(|&corner| counts[corner as usize] += 1);
         }
-        let values = |hinge: Hinge| {
+        let limit = |hinge: &Hinge| {
             // A particle's hinges share its stability limit.
             let sharers = hinge.corners.iter().fold(USUAL_HINGES, |most, &corner| {
                 most.max(counts[corner as usize])
             });
-            let limit = STABLE / RIPPLE * USUAL_HINGES as f32 / sharers as f32;
-            [
-                hinge.stiffness[0],
-                hinge.stiffness[1],
-                limit,
-                hinge.angle[0],
-                hinge.angle[1],
-            ]
+            STABLE / RIPPLE * USUAL_HINGES as f32 / sharers as f32
         };
         let batches = Batches::in_order(&Vec::from_iter(stars.iter().map(Star::particles)), parts);
-        let all_values = |star: usize| -> [f32; 15] {
-            bytemuck::cast(
-                stars[star]
-                    .hinges
-                    .map(|hinge| hinge.map_or([0.0; 5], values)),
-            )
-        };
-        let spans = |star: usize| {
-            stars[star]
-                .hinges
-                .map(|hinge| hinge.map_or(0.0, |hinge| hinge.span))
-        };
+        let hinges = || stars.iter().flat_map(|star| star.hinges.iter().flatten());
+        let has_grain = hinges().any(|hinge| hinge.stiffness[0] != hinge.stiffness[1]);
+        let is_folded = hinges().any(|hinge| hinge.angle[0].abs() > FLAT || hinge.angle[1] < 0.0);
+        let stars = (stars, &batches);
         Self {
-            values: batches.lanes(all_values).map(bytemuck::cast).collect(),
-            spans: batches.lanes(spans).collect(),
+            warps: columns(true, stars, |hinge| hinge.stiffness[0]),
+            wefts: columns(has_grain, stars, |hinge| hinge.stiffness[1]),
+            limits: columns(true, stars, limit),
+            sines: columns(is_folded, stars, |hinge| hinge.angle[0]),
+            cosines: columns(is_folded, stars, |hinge| hinge.angle[1]),
+            spans: columns(true, stars, |hinge| hinge.span),
             batches,
             demand: 0.0,
         }
@@ -138,6 +143,22 @@ impl Hinges {
         (density / (self.demand * rigidity)).sqrt()
     }
 
+    #[inline(always)]
+    fn values(&self, batch: usize) -> [Values<'_>; 3] {
+        let (warps, limits) = (&self.warps[batch], &self.limits[batch]);
+        read_ahead(warps);
+        read_ahead(limits);
+        let [wefts, sines, cosines] = [&self.wefts, &self.sines, &self.cosines]
+            .map(|columns| columns.get(batch).inspect(|&column| read_ahead(column)));
+        [0, 1, 2].map(|k| Values {
+            warp: &warps[k],
+            weft: &wefts.unwrap_or(warps)[k],
+            limit: &limits[k],
+            sine: &sines.unwrap_or(&FLAT_ANGLES[0])[k],
+            cosine: &cosines.unwrap_or(&FLAT_ANGLES[1])[k],
+        })
+    }
+
     /// Adds the bending of the shape `positions` to `accelerations`. Both are those of the part.
     pub fn accelerate(
         &self,
@@ -152,39 +173,38 @@ impl Hinges {
         let Some(run) = self.batches.runs.get(part).map(|run| run.batches.clone()) else {
             return;
         };
-        let (batches, values, spans) = (
-            &self.batches.batches[run.clone()],
-            &self.values[run.clone()],
-            &self.spans[run],
-        );
-
+        let batches = &self.batches.batches[run.clone()];
+        let has_next = part + 2 < self.batches.runs.len();
         match model {
             BendingModel::Isometric => kernel!(simd => {
-                // One batch's work is too long for the CPU to overlap with the next, and its square
-                // roots would be waited for. Each stage in turn over a few batches avoids that.
-                let zero = Points { xyz: Vectors::splat(simd, Vec3::ZERO), w: Floats::splat(simd, 0.0) };
-                let mut staged = [[zero; 6]; STAGED];
-                for (batches, values) in batches.chunks(STAGED).zip(values.chunks(STAGED)) {
-                    for (points, batch) in staged.iter_mut().zip(batches) {
-                        read_ahead(batch);
-                        for (corner, point) in points.iter_mut().enumerate() {
-                            *point = batch.gather(simd, positions, corner);
-                        }
-                    }
-                    for (points, values) in staged.iter_mut().zip(values) {
-                        read_ahead(values);
-                        fold(points, values, [warp_rigidity, weft_rigidity], per_limit);
-                    }
-                    for (pushes, batch) in staged.iter().zip(batches) {
-                        for (corner, push) in pushes.iter().enumerate() {
-                            batch.accumulate(accelerations, corner, push.xyz * push.w);
-                        }
-                    }
-                }
-            }),
+                            // One batch's work is too long for the CPU to overlap with the next, and its square
+                            // roots would be waited for. Each stage in turn over a few batches avoids that.
+                            let zero = Points { xyz: Vectors::splat(simd, Vec3::ZERO), w: Floats::splat(simd, 0.0) };
+                            let mut staged = [[zero; 6]; STAGED];
+                            for (batches, first) in batches.chunks(STAGED).zip((0..).step_by(STAGED)) {
+                                for (points, batch) in staged.iter_mut().zip(batches) {
+                                    read_ahead(batch);
+                                    for (corner, point) in points.iter_mut().enumerate() {
+                                        *point = batch.gather(simd, positions, corner);
+                                    }
+                                }
+                                for (index, points) in staged.iter_mut().take(batches.len()).enumerate() {
+                                    if has_next {
+            prefetch_following(positions, first + index);
+            prefetch_following(accelerations, first + index);
+            }
+                                    fold(points, self.values(run.start + first + index), [warp_rigidity, weft_rigidity], per_limit);
+                                }
+                                for (pushes, batch) in staged.iter().zip(batches) {
+                                    for (corner, push) in pushes.iter().enumerate() {
+                                        batch.accumulate(accelerations, corner, push.xyz * push.w);
+                                    }
+                                }
+                            }
+                        }),
             BendingModel::Fast => kernel!(simd => {
-                for ((batch, values), spans) in batches.iter().zip(values).zip(spans) {
-                    for (k, ([warp, weft, limit, ..], span)) in values.iter().zip(spans).enumerate() {
+                for (batch, index) in batches.iter().zip(run) {
+                    for (k, (Values { warp, weft, limit, .. }, span)) in self.values(index).into_iter().zip(&self.spans[index]).enumerate() {
                         let ends = [(k + 2) % 3, k + 3];
                         let (left, right) = (batch.gather(simd, positions, ends[0]), batch.gather(simd, positions, ends[1]));
                         let (delta, span) = (right.xyz - left.xyz, span.load(simd));
@@ -201,4 +221,27 @@ impl Hinges {
             }),
         }
     }
+}
+
+/// For each batch, a `value` of each hinge, if that `is_needed`.
+fn columns(
+    is_needed: bool,
+    (stars, batches): (&[Star], &Batches<6>),
+    value: impl Fn(&Hinge) -> f32,
+) -> Vec<Column> {
+    let values = |star: usize| {
+        let hinges = stars[star].hinges.each_ref();
+        hinges.map(|hinge| hinge.as_ref().map_or(0.0, &value))
+    };
+    match is_needed {
+        true => batches.lanes(values).collect(),
+        false => Vec::new(),
+    }
+}
+
+/// Starts to load a block of the part after this one, so that cloth larger than the caches does not
+/// wait for memory. A part has about as many batches as blocks, so each batch asks for one.
+#[inline(always)]
+fn prefetch_following(part: &[Vec4], block: usize) {
+    prefetch(part.as_ptr_range().end.cast::<Block>().wrapping_add(block));
 }

@@ -5,11 +5,24 @@ use crate::simd::*;
 /// Added to squared areas, whose products must stay within the range of `f32`.
 const FLAT: f32 = 1e-17;
 
+/// The rest data of sixteen hinges.
+#[derive(Clone, Copy)]
+pub(super) struct Values<'a> {
+    /// Stiffnesses.
+    pub warp: &'a Lanes,
+    pub weft: &'a Lanes,
+    /// Their share of the stability limit.
+    pub limit: &'a Lanes,
+    /// Of their angles.
+    pub sine: &'a Lanes,
+    pub cosine: &'a Lanes,
+}
+
 /// Replaces the positions of a star's particles with the forces on them (Bridson et al. 2003).
 #[inline(always)]
 pub(super) fn fold<S: Simd>(
     points: &mut [Points<S>; 6],
-    values: &[[Lanes; 5]; 3],
+    values: [Values; 3],
     rigidities: [f32; 2],
     per_limit: f32,
 ) {
@@ -26,9 +39,9 @@ pub(super) fn fold<S: Simd>(
         rigidities,
         per_limit,
     };
-    let first = center.fold([a, b, c, d], [sides[0], sides[2]], &values[0]);
-    let second = center.fold([b, c, a, e], [sides[1], sides[0]], &values[1]);
-    let third = center.fold([c, a, b, f], [sides[2], sides[1]], &values[2]);
+    let first = center.fold([a, b, c, d], [sides[0], sides[2]], values[0]);
+    let second = center.fold([b, c, a, e], [sides[1], sides[0]], values[1]);
+    let third = center.fold([c, a, b, f], [sides[2], sides[1]], values[2]);
     points[0].xyz = corner_force(normal, &first, &third, &second);
     points[1].xyz = corner_force(normal, &second, &first, &third);
     points[2].xyz = corner_force(normal, &third, &second, &first);
@@ -62,7 +75,7 @@ impl<S: Simd> Center<S> {
         &self,
         [start, end, left, right]: [Points<S>; 4],
         [edge, back]: [Vectors<S>; 2],
-        [warp, weft, limit, rest_sine, rest_cosine]: &[Lanes; 5],
+        values: Values,
     ) -> Forces<S> {
         let simd = self.squared.simd;
         let out = right.xyz - start.xyz;
@@ -78,7 +91,7 @@ impl<S: Simd> Center<S> {
 
         // Both are times `scale`.
         let (sine, cosine) = (self.normal.dot(out) * length, self.normal.dot(normal));
-        let (rest_sine, rest_cosine) = (rest_sine.load(simd), rest_cosine.load(simd));
+        let (rest_sine, rest_cosine) = (values.sine.load(simd), values.cosine.load(simd));
         // Snell's x ≈ 3 sin x / (2 + cos x) on the half angle: within 0.3 % up to a right angle.
         let half =
             (cosine.mul_add(rest_cosine, sine.mul_add(rest_sine, scale)) * 0.5).max(scale * 1e-4);
@@ -100,10 +113,11 @@ impl<S: Simd> Center<S> {
         let both = near.mul_add(rest[1], far * along[1]) * (cosine * inverse) * 2.0;
         let weight = (lefts + both).mul_add(self.inverse, rights * inverse) * edge_squared;
 
-        let stiffness = warp
-            .load(simd)
-            .mul_add(self.rigidities[0], weft.load(simd) * self.rigidities[1]);
-        let turn = (stiffness * weight).min(limit.load(simd) * self.per_limit);
+        let stiffness = values.warp.load(simd).mul_add(
+            self.rigidities[0],
+            values.weft.load(simd) * self.rigidities[1],
+        );
+        let turn = (stiffness * weight).min(values.limit.load(simd) * self.per_limit);
         let moment = rise * length * turn / run.mul_add(weight, TINY);
         Forces {
             left: moment * self.inverse,

@@ -5,7 +5,12 @@
 //! the same lane of each neighbouring block, so they need no gather and cost a fraction of an edge.
 
 use super::stretch::Softness;
-use crate::{ClothMesh, batch::read_ahead, mesh::Unfolder, simd::*};
+use crate::{
+    ClothMesh,
+    batch::{prefetch, read_ahead},
+    mesh::Unfolder,
+    simd::*,
+};
 
 const UNLINKED: f32 = 1e12;
 /// A pair of blocks with fewer links than this is not worth its time.
@@ -14,6 +19,7 @@ const FEWEST: usize = 4;
 const MOST_NEIGHBOURS: usize = 12;
 /// The blocks whose links are solved together, while they are in the fastest cache.
 const WINDOW: u32 = 64;
+const BLOCKS_AHEAD: usize = 12;
 
 #[derive(Debug, Default)]
 pub(crate) struct Links {
@@ -71,7 +77,11 @@ impl Links {
     pub fn solve(&self, softness: &Softness, growth: f32, positions: &mut [Block]) {
         kernel!(simd => {
             let (softness, growth, positions) = (*softness, growth * growth, &mut *positions);
-            for &block in &self.blocks {
+            for (index, &block) in self.blocks.iter().enumerate() {
+                // Those at the joins of a large cloth's parts lie far apart.
+                if let Some(&later) = self.blocks.get(index + BLOCKS_AHEAD) {
+                    prefetch(&raw const positions[later as usize]);
+                }
                 let block = &mut positions[block as usize];
                 block.store_columns(block.load(simd));
             }

@@ -14,22 +14,16 @@ use crate::{
 };
 
 const UNTETHERED: f32 = 1e15;
+/// Two pins hold a particle as one does, if they are within this share of its distance of each other.
+const AS_ONE: f32 = 0.3;
 
-/// Indices among the pins.
-#[derive(Clone, Debug)]
+/// Where the tethers of a block lead.
+#[derive(Clone, Copy, Debug)]
 enum Anchors {
-    /// The usual case away from the pins, which needs no gather.
+    /// All to the pin with this index. That is usual away from the pins, and needs no gather.
     Shared(u32),
-    PerLane(Batch<1>),
-}
-
-/// One tether for each particle of a block.
-#[derive(Clone, Debug)]
-struct Lines {
-    anchors: Anchors,
-    lengths: Lanes,
-    /// The squared cosine of the angle to the warp.
-    warp_shares: Lanes,
+    /// To those in the batch with this index.
+    PerLane(u32),
 }
 
 /// How far beyond its length a tether reaches.
@@ -42,8 +36,13 @@ pub(crate) struct Slack {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tethers {
-    /// For each block of particles.
-    blocks: Vec<[Lines; NEAREST]>,
+    /// Each is a block and one tether for each of its particles, in the order of the blocks.
+    lines: Vec<(u32, Anchors)>,
+    lengths: Vec<Lanes>,
+    /// The squared cosine of the angle to the warp, if the mesh has a grain.
+    warp_shares: Vec<Lanes>,
+    /// Indices among the pins.
+    batches: Vec<Batch<1>>,
     /// Pins that share particles, and the length of cloth between them.
     spans: Vec<([u32; 2], f32)>,
     longest: f32,
@@ -69,10 +68,7 @@ impl Tethers {
                     .max(mesh.rest[particle].distance(mesh.rest[route.pin as usize]));
                 longest = longest.max(route.distance);
             }
-            routes.sort_unstable_by_key(|route| route.pin);
-            let span = spans
-                .entry([routes[0].pin, routes[1].pin])
-                .or_insert(f32::INFINITY);
+            let span = spans.entry(ends(routes)).or_insert(f32::INFINITY);
             *span = span.min(routes[0].distance + routes[1].distance);
         }
         for &pin in pins {
@@ -80,19 +76,69 @@ impl Tethers {
                 .iter_mut()
                 .for_each(|route| route.distance = f32::INFINITY);
         }
-        let grains = grains(mesh);
-        let lines = |block: usize| {
-            std::array::from_fn(|slot| pack(mesh, &routes, &grains, block, slot, pins))
-        };
-        Self {
-            blocks: (0..routes.len().div_ceil(LANES)).map(lines).collect(),
-            spans: spans
-                .into_iter()
-                .filter(|(_, span)| span.is_finite())
-                .collect(),
+        let mut tethers = Self {
             longest,
             pins: pins.to_vec(),
             places: vec![Vec4::ZERO; pins.len()],
+            ..Self::default()
+        };
+        let grains = grains(mesh);
+        for (routes, block) in routes.chunks_mut(LANES).zip(0..) {
+            let needs_both = routes.iter().any(|routes @ [_, second]| {
+                second.distance.is_finite() && spans[&ends(routes)] > AS_ONE * second.distance
+            });
+            if needs_both {
+                for routes in &mut *routes {
+                    routes.sort_unstable_by_key(|route| route.pin);
+                }
+            }
+            for slot in 0..if needs_both { NEAREST } else { 1 } {
+                let route = |lane: usize| {
+                    Some(routes.get(lane)?[slot]).filter(|route| route.distance.is_finite())
+                };
+                tethers.add(mesh, &grains, block, std::array::from_fn(route));
+            }
+        }
+        tethers.lengths.shrink_to_fit();
+        tethers.warp_shares.shrink_to_fit();
+        tethers
+            .spans
+            .extend(spans.into_iter().filter(|(_, span)| span.is_finite()));
+        tethers
+    }
+
+    /// Adds a line of tethers, unless it has none.
+    fn add(
+        &mut self,
+        mesh: &ClothMesh,
+        grains: &[[Vec3; 2]],
+        block: u32,
+        routes: [Option<Route>; LANES],
+    ) {
+        let index = |route: Route| self.pins.partition_point(|&pin| pin < route.pin) as u32;
+        let Some(first) = routes.into_iter().flatten().next().map(index) else {
+            return;
+        };
+        let pins = routes.map(|route| [route.map_or(first, index)]);
+        let anchors = if pins == [[first]; LANES] {
+            Anchors::Shared(first)
+        } else {
+            self.batches.push(Batch::new(pins));
+            Anchors::PerLane(self.batches.len() as u32 - 1)
+        };
+        self.lines.push((block, anchors));
+        let lengths = routes.map(|route| route.map_or(UNTETHERED, |route| route.distance));
+        self.lengths.push(Lanes(lengths));
+        if !grains.is_empty() {
+            let warp_share = |particle: usize, route: Route| {
+                let line = mesh.rest[particle] - mesh.rest[route.pin as usize];
+                let [warp, weft] = grains[particle].map(|thread| thread.dot(line).powi(2));
+                warp / (warp + weft + TINY)
+            };
+            self.warp_shares.push(Lanes(std::array::from_fn(|lane| {
+                let particle = block as usize * LANES + lane;
+                routes[lane].map_or(0.0, |route| warp_share(particle, route))
+            })));
         }
     }
 
@@ -129,26 +175,41 @@ impl Tethers {
 
     /// `positions` are the cloth's from block `first` on.
     pub fn solve(&self, slack: Slack, first: usize, positions: &mut [Block]) {
-        kernel!(simd => for (position, tethers) in positions.iter_mut().zip(self.blocks.iter().skip(first)) {
-            read_ahead(tethers);
+        let mut index = self.lines.partition_point(|line| (line.0 as usize) < first);
+        kernel!(simd => while let Some(&(block, _)) = self.lines.get(index)
+            && let Some(position) = positions.get_mut(block as usize - first)
+        {
             let mut points = position.load(simd);
-            for Lines { anchors, lengths, warp_shares } in tethers {
+            while let Some(&(_, anchors)) = self.lines.get(index).filter(|line| line.0 == block) {
                 let anchor = match anchors {
-                    Anchors::Shared(pin) => Vectors::splat(simd, self.places[*pin as usize].truncate()),
-                    Anchors::PerLane(batch) => batch.gather(simd, &self.places, 0).xyz,
+                    Anchors::Shared(pin) => Vectors::splat(simd, self.places[pin as usize].truncate()),
+                    Anchors::PerLane(batch) => self.batches[batch as usize].gather(simd, &self.places, 0).xyz,
                 };
-                let delta = points.xyz - anchor;
-                let scale = along_grain(warp_shares.load(simd), slack.strains) + 1.0;
-                let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(scale, slack.extra));
+                let strain = match self.warp_shares.get(index) {
+                    Some(shares) => along_grain(shares.load(simd), slack.strains),
+                    None => Floats::splat(simd, slack.strains[0]),
+                };
+                let (delta, lengths) = (points.xyz - anchor, &self.lengths[index]);
+                read_ahead(lengths);
+                let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(strain + 1.0, slack.extra));
                 points.xyz = points.xyz.add_scaled(delta, (reach - distance).min(0.0) / distance);
+                index += 1;
             }
             position.store(points);
         });
     }
 }
 
-/// The directions of warp and weft at each particle, at rest.
+/// The pins of a particle's routes, the lower first.
+fn ends([a, b]: &[Route; NEAREST]) -> [u32; 2] {
+    [a.pin.min(b.pin), a.pin.max(b.pin)]
+}
+
+/// The directions of warp and weft at each particle, at rest. Empty if the mesh has no grain.
 fn grains(mesh: &ClothMesh) -> Vec<[Vec3; 2]> {
+    if mesh.weave.is_none() {
+        return Vec::new();
+    }
     let mut grains = vec![[Vec3::ZERO; 2]; mesh.rest.len()];
     for (corners, face) in mesh.triangles.iter().zip(mesh.shapes.iter()) {
         let [a, b, c] = corners.map(|corner| mesh.rest[corner as usize]);
@@ -160,41 +221,4 @@ fn grains(mesh: &ClothMesh) -> Vec<[Vec3; 2]> {
             .for_each(|&corner| grains[corner as usize] = grain);
     }
     grains
-}
-
-fn pack(
-    mesh: &ClothMesh,
-    routes: &[[Route; NEAREST]],
-    grains: &[[Vec3; 2]],
-    block: usize,
-    slot: usize,
-    pins: &[u32],
-) -> Lines {
-    let route = |lane: usize| {
-        routes
-            .get(block * LANES + lane)
-            .map(|routes| routes[slot])
-            .filter(|route| route.distance.is_finite())
-    };
-    let warp_share = |lane: usize, route: Route| {
-        let line = mesh.rest[block * LANES + lane] - mesh.rest[route.pin as usize];
-        let [warp, weft] = grains[block * LANES + lane].map(|thread| thread.dot(line).powi(2));
-        warp / (warp + weft + TINY)
-    };
-    let index = |route: Route| pins.partition_point(|&pin| pin < route.pin) as u32;
-    let first = (0..LANES).find_map(route).map_or(0, index);
-    let pins = std::array::from_fn(|lane| [route(lane).map_or(first, index)]);
-    Lines {
-        anchors: if pins == [[first]; LANES] {
-            Anchors::Shared(first)
-        } else {
-            Anchors::PerLane(Batch::new(pins))
-        },
-        lengths: Lanes(std::array::from_fn(|lane| {
-            route(lane).map_or(UNTETHERED, |route| route.distance)
-        })),
-        warp_shares: Lanes(std::array::from_fn(|lane| {
-            route(lane).map_or(0.0, |route| warp_share(lane, route))
-        })),
-    }
 }

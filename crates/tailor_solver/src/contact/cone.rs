@@ -9,7 +9,7 @@ use crate::{
 
 /// Connected cloth whose normals are all within these radians of one axis is far from touching itself
 /// (Volino and Magnenat-Thalmann 1994).
-const SMOOTH: f32 = 1.15;
+const SMOOTH: f32 = 1.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cone {

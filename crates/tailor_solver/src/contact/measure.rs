@@ -39,6 +39,8 @@ pub(super) struct Scene<'a> {
     pub substeps: u32,
     /// Whether this is the first round of its substep.
     pub is_first: bool,
+    /// Whether any cloth has pins.
+    pub has_pins: bool,
     pub tracks: &'a [Track],
     pub sides: &'a Sides,
     pub previous: &'a [Vec4],
@@ -164,8 +166,8 @@ impl Measurer {
                 // Pinned cloth cannot give way, so it wins as a collider does.
                 let weight =
                     |corner: usize| scene.positions[constraint.particles[corner] as usize].w;
-                self.constraints
-                    .push((constraint, weight(0).min(weight(3)) == 0.0));
+                let wins = scene.has_pins && weight(0).min(weight(3)) == 0.0;
+                self.constraints.push((constraint, wins));
             }
         }
         [overlaps, suspect]

@@ -232,6 +232,7 @@ impl Contacts {
             h,
             substeps,
             is_first: self.round == 0,
+            has_pins: members.iter().any(|member| member.cloth.has_pins()),
             tracks,
             sides: &self.sides,
             previous: motion[0],
@@ -259,6 +260,14 @@ impl Contacts {
             self.search.lag += h;
         }
         jolted
+    }
+
+    /// For each particle from `first` on, a number that is zero unless it has a contact. Empty if none has.
+    pub fn of_particles(&self, first: u32) -> &[u64] {
+        match self.touching.schedule.len() {
+            0 => &[],
+            _ => &self.touching.schedule.taken[first as usize..],
+        }
     }
 
     /// The substeps in a nominal step that the contacts need.

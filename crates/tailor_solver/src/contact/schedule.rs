@@ -63,7 +63,7 @@ pub(super) struct Schedule {
     /// Groups of the store that no colour has.
     spare: Vec<u32>,
     /// For each particle, a bit for each colour that it has.
-    taken: Vec<u64>,
+    pub taken: Vec<u64>,
     len: usize,
 }
 

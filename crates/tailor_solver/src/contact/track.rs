@@ -21,7 +21,7 @@ use crate::{
 /// The least and the most thickness, as shares of the edge length. Any more, and neighbours touch.
 const THICKNESS: [f32; 2] = [0.02, 0.35];
 /// How far a particle may stray from its path, as a share of the edge length.
-const LEEWAY: f32 = 0.2;
+const LEEWAY: f32 = 0.15;
 /// On a coarse mesh, the most that this may exceed the thickness, in metres.
 const WIDEST_LEEWAY: f32 = 0.01;
 /// Ending a round this share of the thickness from where it was expected, cloth may have met more.
