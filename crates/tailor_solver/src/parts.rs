@@ -30,6 +30,13 @@ impl Parts {
         }
     }
 
+    /// The same parts, with the last one grown to hold appended particles.
+    pub fn extended(&self, particles: usize) -> Self {
+        let mut starts = self.starts.clone();
+        starts[self.whole()] = particles / LANES + 1;
+        Self { starts }
+    }
+
     fn halve(&mut self, blocks: Range<usize>) {
         if blocks.len() <= MOST_BLOCKS {
             return self.starts.push(blocks.start);

@@ -64,8 +64,23 @@ impl Cloth {
     }
 
     pub(super) fn cut(&mut self, edges: &[usize]) {
-        if !edges.is_empty() {
-            self.set_mesh(Arc::new(self.mesh.cut(edges)));
+        if edges.is_empty() {
+            return;
+        }
+        let before = self.mesh.clone();
+        let (mesh, cut) = before.cut(edges);
+        let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
+        self.set_mesh(Arc::new(mesh));
+        match cut.filter(|_| self.pins.iter().map(|pin| pin.particle).eq(pins)) {
+            Some(cut) => self.routes.follow(&cut),
+            None => self.forget_tethers(),
+        }
+    }
+
+    /// The routes of tethers are worth their memory only where another cut is likely.
+    pub(super) fn forget_unused_routes(&mut self) {
+        if self.options.tear_strain.is_none() && Arc::ptr_eq(&self.mesh, &self.intact) {
+            self.routes = Default::default();
         }
     }
 

@@ -23,6 +23,7 @@ pub(crate) use stepping::Plan;
 use crate::{
     Bounds, ClothMesh, ClothOptions, Fabric, Pose, ValueError, VertexError,
     constraints::{
+        geodesic::Routes,
         leash::{Leash, Leashes},
         stretch::Stretch,
         tether::Tethers,
@@ -64,6 +65,7 @@ pub struct Cloth {
     pins: Vec<Pin>,
     tethers: Tethers,
     tethers_are_stale: bool,
+    routes: Routes,
     lengths: RestLengths,
     stretch: Stretch,
     leashes: Leashes,
@@ -99,6 +101,7 @@ impl Cloth {
             pins: Vec::new(),
             tethers: Tethers::default(),
             tethers_are_stale: false,
+            routes: Routes::default(),
             lengths: RestLengths::default(),
             stretch: Stretch::default(),
             substeps: Substeps::default(),
@@ -134,6 +137,7 @@ impl Cloth {
     pub fn reset(&mut self) {
         if !Arc::ptr_eq(&self.mesh, &self.intact) {
             self.set_mesh(self.intact.clone());
+            self.forget_tethers();
         }
         self.restart();
     }
@@ -225,7 +229,7 @@ impl Cloth {
                     velocity: Vec3::ZERO,
                 })
                 .collect();
-            self.tethers_are_stale = true;
+            self.forget_tethers();
             self.weigh();
             self.wake();
         }
@@ -274,7 +278,7 @@ impl Cloth {
             self.lengths.rules = rules;
             self.lengths.retarget(&self.mesh);
             self.wake();
-            self.tethers_are_stale = true;
+            self.forget_tethers();
         }
     }
 
@@ -364,6 +368,10 @@ impl Cloth {
 
     pub(crate) fn world_position(&self, particle: u32) -> DVec3 {
         self.origin + self.points()[particle as usize].truncate().as_dvec3()
+    }
+
+    fn forget_tethers(&mut self) {
+        (self.tethers_are_stale, self.routes) = (true, Routes::default());
     }
 
     fn note_motion(&mut self) {

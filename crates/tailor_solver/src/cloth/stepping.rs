@@ -58,7 +58,13 @@ impl Cloth {
                 .zip(&self.lengths.target)
                 .map(|(own, &set)| own.max(set));
             let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
-            self.tethers = Tethers::new(&self.mesh, &Vec::from_iter(lengths), &pins);
+            self.tethers = Tethers::new(
+                &self.mesh,
+                &Vec::from_iter(lengths),
+                &pins,
+                &mut self.routes,
+            );
+            self.forget_unused_routes();
         }
     }
 

@@ -1,6 +1,6 @@
 //! Chooses where overstretched cloth tears.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::Cloth;
 
@@ -29,10 +29,11 @@ impl Cloth {
         let Some(limit) = self.options.tear_strain else {
             return;
         };
-        if (0..self.mesh.edges().len()).all(|edge| self.strain(edge) <= limit) {
+        let overstretched = self.overstretched(limit);
+        if overstretched.is_empty() {
             return;
         }
-        let splits = self.splits(limit);
+        let splits = self.splits(&overstretched);
         let [fresh, nicked] = [false, true].map(|is_nicked| {
             let alike = splits.iter().filter(|split| split.is_nicked == is_nicked);
             alike.fold(0f32, |worst, split| worst.max(split.strain))
@@ -48,37 +49,45 @@ impl Cloth {
         ));
     }
 
-    fn strain(&self, edge: usize) -> f32 {
-        let [a, b] = self.ends(edge);
-        a.distance(b) / self.mesh.lengths[edge].max(self.lengths.current(edge)) - 1.0
+    /// The edges that are strained past `limit`, with their strains.
+    fn overstretched(&self, limit: f32) -> Vec<(usize, f32)> {
+        let (points, mut found) = (self.points(), Vec::new());
+        // Most edges are ruled out by their squares, which are cheaper.
+        let slack = 0.999 * (1.0 + limit);
+        for (edge, (ends, &own)) in self.mesh.edges().iter().zip(&self.mesh.lengths).enumerate() {
+            let [a, b] = ends.map(|end| Vec3A::from_vec4(points[end as usize]));
+            if a.distance_squared(b) > (own * slack).powi(2) {
+                let strain = a.distance(b) / own.max(self.lengths.current(edge)) - 1.0;
+                found.extend((strain > limit).then_some((edge, strain)));
+            }
+        }
+        found
     }
 
-    /// Those of each particle that has an edge strained past `limit`.
-    fn splits(&self, limit: f32) -> Vec<Split> {
-        let mut pulls = vec![(limit, Vec3::ZERO); self.mesh.particle_count()];
-        for (edge, ends) in self.mesh.edges().iter().enumerate() {
-            let ([a, b], strain) = (self.ends(edge), self.strain(edge));
-            for end in ends.map(|end| end as usize) {
+    /// Those of each particle that has an `overstretched` edge.
+    fn splits(&self, overstretched: &[(usize, f32)]) -> Vec<Split> {
+        let mut pulls = vec![(0.0, Vec3::ZERO); self.mesh.particle_count()];
+        for &(edge, strain) in overstretched {
+            let [a, b] = self.ends(edge);
+            for end in self.mesh.edges()[edge].map(|end| end as usize) {
                 if strain > pulls[end].0 {
                     pulls[end] = (strain, b - a);
                 }
             }
         }
-        let nicks = self.mesh.nicks();
-        let split = |edge: usize, end: usize| {
-            let (strain, pull) = pulls[end];
-            (strain > limit && self.parts(edge, self.points()[end].truncate(), pull)).then(|| {
-                Split {
-                    edge,
-                    strain,
-                    is_nicked: nicks[end],
+        let (nicks, mut splits) = (self.mesh.nicks(), Vec::new());
+        for (edge, ends) in self.mesh.edges().iter().enumerate() {
+            for end in ends.map(|end| end as usize) {
+                let (strain, pull) = pulls[end];
+                if strain > 0.0 && self.parts(edge, self.points()[end].truncate(), pull) {
+                    splits.push(Split {
+                        edge,
+                        strain,
+                        is_nicked: nicks[end],
+                    });
                 }
-            })
-        };
-        let edges = self.mesh.edges().iter().enumerate();
-        edges
-            .flat_map(|(edge, ends)| ends.map(|end| split(edge, end as usize)))
-            .flatten()
-            .collect()
+            }
+        }
+        splits
     }
 }

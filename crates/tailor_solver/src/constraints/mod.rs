@@ -3,7 +3,7 @@
 pub(crate) mod bending;
 pub(crate) mod damping;
 mod fold;
-mod geodesic;
+pub(crate) mod geodesic;
 pub(crate) mod hinge;
 pub(crate) mod leash;
 pub(crate) mod link;

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    geodesic::{NEAREST, Route, nearest_pins},
+    geodesic::{NEAREST, Route, Routes},
     link::along_grain,
 };
 use crate::{
@@ -54,11 +54,11 @@ pub(crate) struct Tethers {
 
 impl Tethers {
     /// `lengths` has a rest length for each edge, and `pins` is sorted.
-    pub fn new(mesh: &ClothMesh, lengths: &[f32], pins: &[u32]) -> Self {
+    pub fn new(mesh: &ClothMesh, lengths: &[f32], pins: &[u32], known: &mut Routes) -> Self {
         if pins.is_empty() {
             return Self::default();
         }
-        let mut routes = nearest_pins(mesh, lengths, pins.iter().copied());
+        let mut routes = known.nearest_pins(mesh, lengths, pins);
         let mut spans = FxHashMap::default();
         let mut longest = 0f32;
         for (particle, routes) in routes.iter_mut().enumerate() {

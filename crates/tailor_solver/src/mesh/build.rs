@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{
-    ClothMesh, Cover, Face, LOOSE, Shapes, order,
+    ClothMesh, Cover, Cut, Face, LOOSE, Shapes, order,
     source::{Layout, Source},
     topology::{Topology, apex},
 };
@@ -17,16 +17,28 @@ use crate::{
         weave::Weave,
     },
     parts::Parts,
+    patch::Patch,
     simd::LANES,
 };
 
 /// No particle is lighter than this share of the mean, since light ones pass on tension poorly.
 const LIGHTEST: f32 = 0.1;
 
+/// The particles and triangles of a mesh, from which the rest of it follows.
+pub(super) struct Surface {
+    pub vertex_of_particle: Vec<u32>,
+    pub rest: Vec<Vec3>,
+    pub parts: Parts,
+    pub triangles: Vec<[u32; 3]>,
+    pub shapes: Shapes,
+    pub topology: Topology,
+    pub flat_triangles: Vec<u32>,
+}
+
 pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
     let (mut kept, mut flat) = (Vec::with_capacity(source.triangles.len()), Vec::new());
-    for (index, corners) in source.triangles.iter().enumerate() {
-        let [a, b, c] = corners.map(|vertex| source.first_copies[vertex as usize]);
+    for index in 0..source.triangles.len() {
+        let [a, b, c] = source.corners(index as u32);
         let face = Face {
             flat: source.flatten(index),
             scale: source.scales.get(index).copied().unwrap_or_default(),
@@ -34,7 +46,7 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
         if a != b && b != c && c != a && face.has_area() {
             kept.push(([a, b, c], face))
         } else {
-            flat.push([a, b, c])
+            flat.push(index as u32)
         }
     }
     if kept.is_empty() {
@@ -53,11 +65,7 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
             order::sort_into_rows(block, &source.positions);
         }
     }
-    let mut particles = vec![LOOSE; used.len()];
-    for (particle, &vertex) in vertex_of_particle.iter().enumerate() {
-        particles[vertex as usize] = particle as u32;
-    }
-    attach_flat_corners(&flat, &source.positions, &mut particles);
+    let particles = particles(&source, &vertex_of_particle);
     let rest = Vec::from_iter(
         vertex_of_particle
             .iter()
@@ -66,14 +74,37 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
     kept.iter_mut()
         .for_each(|(corners, _)| *corners = corners.map(|vertex| particles[vertex as usize]));
     let (triangles, shapes, topology) = sort_and_orient(kept, !source.scales.is_empty());
+    let surface = Surface {
+        vertex_of_particle,
+        parts: Parts::new(rest.len()),
+        rest,
+        triangles,
+        shapes,
+        topology,
+        flat_triangles: flat,
+    };
+    Ok(complete(source, surface, None))
+}
 
+/// If the surface comes of a `cut`, this keeps what that has not changed.
+pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> ClothMesh {
+    let Surface {
+        vertex_of_particle,
+        rest,
+        parts,
+        triangles,
+        shapes,
+        topology,
+        flat_triangles,
+    } = surface;
+    let mut particles = particles(&source, &vertex_of_particle);
+    attach_flat_corners(&flat_triangles, &source, &mut particles);
     let mut lengths = vec![0f32; topology.edges.len()];
     for (face, edges) in shapes.iter().zip(&topology.triangle_edges) {
         for (k, &edge) in edges.iter().enumerate() {
             lengths[edge as usize] = lengths[edge as usize].max(face.side(k).length());
         }
     }
-    let parts = Parts::new(rest.len());
     let areas = particle_areas(&triangles, &shapes, rest.len());
     let mut mesh = ClothMesh {
         particle_of_vertex: source
@@ -82,12 +113,13 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
             .map(|&first| particles[first as usize])
             .collect(),
         vertex_of_particle,
-        flat_triangles: flat.len(),
+        flat_triangles,
+        ordered_count: cut.map_or(rest.len(), |cut| cut.before.ordered_count),
         area: sum(shapes.iter().map(|face| face.area())),
         weighted_area: sum(areas.iter().copied()),
         areas,
         bounds: Bounds::of(rest.iter().copied()),
-        cover: Cover::new(&triangles, &shapes, &topology, &parts),
+        cover: Cover::new(&triangles, &shapes, &topology, &parts, cut),
         weave: (!matches!(source.layout, Layout::Plain))
             .then(|| Weave::new(&triangles, &shapes, &parts)),
         hinges: Hinges::default(),
@@ -105,7 +137,19 @@ pub(super) fn build(source: Source) -> Result<ClothMesh, MeshError> {
     if mesh.source.is_simulated {
         mesh.hinges = hinges(&mesh);
     }
-    Ok(mesh)
+    if cut.is_some_and(|cut| cut.before.patches.get().is_some()) {
+        mesh.patches = Patch::cover(&mesh, cut).into();
+    }
+    mesh
+}
+
+/// For each vertex, the particle whose lowest vertex it is.
+fn particles(source: &Source, vertex_of_particle: &[u32]) -> Vec<u32> {
+    let mut particles = vec![LOOSE; source.positions.len()];
+    for (particle, &vertex) in (0..).zip(vertex_of_particle) {
+        particles[vertex as usize] = particle;
+    }
+    particles
 }
 
 fn sum(values: impl Iterator<Item = f32>) -> f32 {
@@ -143,11 +187,10 @@ fn sort_and_orient(
 
 /// Gives a vertex that is only in flat triangles the particle of the nearest other corner. Left
 /// behind, it would pull its triangle open as the cloth moves away.
-fn attach_flat_corners(flat: &[[u32; 3]], positions: &[Vec3], particles: &mut [u32]) {
-    for corners in flat
-        .iter()
-        .map(|corners| corners.map(|vertex| vertex as usize))
-    {
+fn attach_flat_corners(flat: &[u32], source: &Source, particles: &mut [u32]) {
+    let positions = &source.positions;
+    for &triangle in flat {
+        let corners = source.corners(triangle).map(|vertex| vertex as usize);
         for vertex in corners {
             let distance = |other: usize| positions[other].distance_squared(positions[vertex]);
             let held = corners

@@ -2,7 +2,7 @@
 //!
 //! Loading a particle costs more than moving it, so kernels work on edges three at a time.
 
-use super::{Shapes, topology::Topology};
+use super::{Cut, Shapes, topology::Topology};
 use crate::{batches::Batches, parts::Parts, simd::*};
 
 #[derive(Debug)]
@@ -24,8 +24,18 @@ impl Cover {
         shapes: &Shapes,
         topology: &Topology,
         parts: &Parts,
+        cut: Option<&Cut>,
     ) -> Self {
-        let is_picked = pick(topology);
+        let is_picked = match cut {
+            Some(cut) => {
+                let mut is_picked = cut.before.cover.is_picked.clone();
+                for &face in &cut.triangles {
+                    is_picked[face as usize] |= is_on_border(topology, face as usize);
+                }
+                is_picked
+            }
+            None => pick(topology),
+        };
         let faces =
             Vec::from_iter((0..triangles.len() as u32).filter(|&face| is_picked[face as usize]));
         let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
@@ -53,6 +63,10 @@ impl Cover {
     }
 }
 
+fn is_on_border(topology: &Topology, face: usize) -> bool {
+    (3 * face as u32..3 * face as u32 + 3).any(|side| topology.across(side).is_none())
+}
+
 fn pick(topology: &Topology) -> Vec<bool> {
     let count = topology.triangle_edges.len();
     let neighbours = |face: usize| {
@@ -65,7 +79,7 @@ fn pick(topology: &Topology) -> Vec<bool> {
     let mut picked = vec![None; count];
     let mut queues = [const { Vec::new() }; 4];
     queues[3].extend((0..count).rev());
-    let mut picks = Vec::from_iter((0..count).filter(|&face| neighbours(face).count() < 3));
+    let mut picks = Vec::from_iter((0..count).filter(|&face| is_on_border(topology, face)));
     loop {
         for face in picks.drain(..) {
             if picked[face].is_none() {

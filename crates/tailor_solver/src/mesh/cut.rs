@@ -2,42 +2,120 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ClothMesh, build::build, source::Source};
+use super::{
+    ClothMesh,
+    build::{Surface, build, complete},
+    source::Source,
+    topology::{Topology, having_any},
+};
 use crate::disjoint_sets::DisjointSets;
 
+/// Appended particles make loose blocks, and work that threads cannot share. Beyond this share of
+/// them, a mesh is put in order again.
+const MOST_APPENDED: f32 = 0.125;
+
+/// How a mesh differs from the one `before` a cut. Triangles and particles keep their numbers, and
+/// the copies of split particles are appended.
+pub(crate) struct Cut<'a> {
+    pub before: &'a ClothMesh,
+    /// For each particle, whether it is or was in a triangle that has been given a copy.
+    pub is_touched: Vec<bool>,
+    /// Those with a touched corner.
+    pub triangles: Vec<u32>,
+}
+
 impl ClothMesh {
-    /// The mesh with these edges cut. A vertex splits where cuts part the triangles round it, and its
-    /// copies are appended. Only a border edge, or two edges that meet, can open.
-    pub(crate) fn cut(&self, edges: &[usize]) -> Self {
+    /// The mesh with these edges cut, and how it differs unless it has been put in order again.
+    ///
+    /// A vertex splits where cuts part the triangles round it, and its copies are appended. Only a
+    /// border edge, or two edges that meet, can open.
+    pub(crate) fn cut(&self, edges: &[usize]) -> (Self, Option<Cut<'_>>) {
         let mut source = self.source.clone();
         let vertices = |&edge: &usize| {
             sorted(self.edges()[edge].map(|particle| self.vertex_of_particle[particle as usize]))
         };
         let mut cuts = FxHashSet::from_iter(edges.iter().map(vertices));
-        cuts.extend(source.cuts.iter().map(|&side| sorted(source.ends(side))));
-        let mut is_touched = vec![false; source.positions.len()];
+        let mut is_end = vec![false; source.positions.len()];
         cuts.iter()
             .flatten()
-            .for_each(|&vertex| is_touched[vertex as usize] = true);
+            .for_each(|&vertex| is_end[vertex as usize] = true);
         let vertices = source.triangles.as_flattened().iter();
         let firsts = vertices.map(|&vertex| source.first_copies[vertex as usize]);
-        let mut corners =
-            Vec::from_iter(firsts.zip(0..).filter(|&(at, _)| is_touched[at as usize]));
+        let mut corners = Vec::from_iter(firsts.zip(0..).filter(|&(at, _)| is_end[at as usize]));
         let sides = corners.iter().map(|&(_, side)| side);
-        source.cuts = sides
-            .filter(|&side| cuts.contains(&sorted(source.ends(side))))
-            .collect();
+        let ends = |side: u32| sorted(self.source.ends(side));
+        source
+            .cuts
+            .extend(sides.filter(|&side| cuts.contains(&ends(side))));
+        source.cuts.sort_unstable();
+        source.cuts.dedup();
+        cuts.extend(source.cuts.iter().map(|&side| ends(side)));
         corners.sort_unstable();
-        // Every fan is found before any is split, since splitting renames the ends of edges.
-        let fans = Vec::from_iter(
-            corners
-                .chunk_by(|a, b| a.0 == b.0)
-                .flat_map(|around| fans(&source, around, &cuts)),
-        );
-        let mut claimed = FxHashSet::default();
-        fans.iter()
-            .for_each(|fan| separate(&mut source, fan, &mut claimed));
-        build(source).expect("a cut keeps every triangle")
+
+        let mut triangles = self.triangles.clone();
+        let (mut vertex_of_particle, mut rest) =
+            (self.vertex_of_particle.clone(), self.rest.clone());
+        let (mut claimed, mut touched) = (FxHashSet::default(), Vec::new());
+        for around in corners.chunk_by(|a, b| a.0 == b.0) {
+            let particle = self.particle_of_vertex[around[0].0 as usize];
+            let separated = fans(&self.source, around, &cuts).into_iter().map(|fan| {
+                let faces = fan.iter().filter_map(|corner| self.simulated(corner / 3));
+                (
+                    separate(&mut source, &fan, &mut claimed),
+                    Vec::from_iter(faces),
+                )
+            });
+            let mut fans = Vec::from_iter(separated.filter(|(_, faces)| !faces.is_empty()));
+            // The lowest vertex keeps the particle, as it keeps any pin.
+            fans.sort_unstable();
+            vertex_of_particle[particle as usize] = fans[0].0;
+            for (vertex, faces) in &fans[1..] {
+                for &face in faces {
+                    for corner in &mut triangles[face as usize] {
+                        touched.push(*corner);
+                        if *corner == particle {
+                            *corner = rest.len() as u32;
+                        }
+                    }
+                }
+                vertex_of_particle.push(*vertex);
+                rest.push(rest[particle as usize]);
+            }
+        }
+        if rest.len() as f32 > (1.0 + MOST_APPENDED) * self.ordered_count as f32 {
+            return (build(source).expect("a cut keeps every triangle"), None);
+        }
+
+        let mut is_touched = vec![false; self.rest.len()];
+        is_touched.resize(rest.len(), true);
+        touched
+            .iter()
+            .for_each(|&particle| is_touched[particle as usize] = true);
+        let cut = Cut {
+            before: self,
+            triangles: having_any(&triangles, &is_touched),
+            is_touched,
+        };
+        let surface = Surface {
+            vertex_of_particle,
+            parts: self.parts.extended(rest.len()),
+            rest,
+            topology: Topology::new(&triangles),
+            triangles,
+            shapes: self.shapes.clone(),
+            flat_triangles: self.flat_triangles.clone(),
+        };
+        (complete(source, surface, Some(&cut)), Some(cut))
+    }
+
+    /// The triangle that simulates a drawn one, unless that has no area.
+    fn simulated(&self, drawn: u32) -> Option<u32> {
+        if self.flat_triangles.binary_search(&drawn).is_ok() {
+            return None;
+        }
+        let vertices = self.source.triangles[drawn as usize];
+        let corners = vertices.map(|vertex| self.particle_of_vertex[vertex as usize]);
+        self.topology.find_triangle(&self.triangles, corners)
     }
 
     /// For each particle, whether a cut has reached it.
@@ -64,6 +142,9 @@ fn fans(source: &Source, around: &[(u32, u32)], cuts: &FxHashSet<[u32; 2]>) -> V
     sets.reset(around.len());
     let mut seen = FxHashMap::default();
     for (index, &(_, corner)) in (0..).zip(around) {
+        // Repeats of a triangle are simulated as one, so they stay together.
+        let opposite = sorted(source.ends(corner / 3 * 3 + (corner + 1) % 3));
+        sets.join(index, *seen.entry(opposite).or_insert(index));
         for edge in
             [corner, corner / 3 * 3 + (corner + 2) % 3].map(|side| sorted(source.ends(side)))
         {
@@ -81,7 +162,8 @@ fn fans(source: &Source, around: &[(u32, u32)], cuts: &FxHashSet<[u32; 2]>) -> V
 }
 
 /// Makes a fan's corners one particle of their own, copying the vertices that another has claimed.
-fn separate(source: &mut Source, fan: &[u32], claimed: &mut FxHashSet<u32>) {
+/// Returns its lowest vertex.
+fn separate(source: &mut Source, fan: &[u32], claimed: &mut FxHashSet<u32>) -> u32 {
     let mut own = FxHashMap::default();
     for &corner in fan {
         let vertex = &mut source.triangles.as_flattened_mut()[corner as usize];
@@ -96,8 +178,8 @@ fn separate(source: &mut Source, fan: &[u32], claimed: &mut FxHashSet<u32>) {
             source.positions.len() as u32 - 1
         });
     }
-    if let Some(&first) = own.values().min() {
-        own.values()
-            .for_each(|&vertex| source.first_copies[vertex as usize] = first);
-    }
+    let first = own.values().copied().fold(u32::MAX, u32::min);
+    own.values()
+        .for_each(|&vertex| source.first_copies[vertex as usize] = first);
+    first
 }

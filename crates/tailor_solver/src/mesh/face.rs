@@ -75,7 +75,7 @@ impl Face {
 }
 
 /// The [`Face`]s of a mesh, in less than half of their room.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shapes {
     /// From corner 0 to the two others.
     sides: Vec<[Vec2; 2]>,

@@ -13,6 +13,7 @@ mod weld;
 use std::sync::{Arc, OnceLock};
 
 use cover::Cover;
+pub(crate) use cut::Cut;
 pub(crate) use face::{Face, Shapes};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -44,7 +45,10 @@ pub struct ClothMesh {
     source: Source,
     particle_of_vertex: Vec<u32>,
     vertex_of_particle: Vec<u32>,
-    flat_triangles: usize,
+    /// Those of the source that have no area.
+    flat_triangles: Vec<u32>,
+    /// The particles that are in spatial order. Cuts have appended the others.
+    ordered_count: usize,
     /// Where the particles start. For panels, that need not be free of strain.
     pub(crate) rest: Vec<Vec3>,
     /// The area of plain fabric that each particle weighs as much as, in m², and their sum.
@@ -210,7 +214,7 @@ impl ClothMesh {
 
     /// The number of triangles that were left out for having no area.
     pub fn flat_triangle_count(&self) -> usize {
-        self.flat_triangles
+        self.flat_triangles.len()
     }
 
     /// The middle of the box round the particles at rest.
@@ -275,7 +279,7 @@ impl ClothMesh {
 
     /// The mesh as contacts see it. Cloth that has none never builds this.
     pub(crate) fn patches(&self) -> &[Arc<Patch>] {
-        self.patches.get_or_init(|| Patch::cover(self))
+        self.patches.get_or_init(|| Patch::cover(self, None))
     }
 
     /// Built when first needed, since a mesh is often remade a few times before it is used.

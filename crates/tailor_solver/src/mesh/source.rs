@@ -83,6 +83,12 @@ impl Source {
         }
     }
 
+    /// The first copies at the corners of a triangle.
+    #[inline(always)]
+    pub fn corners(&self, triangle: u32) -> [u32; 3] {
+        self.triangles[triangle as usize].map(|vertex| self.first_copies[vertex as usize])
+    }
+
     /// The first copies at the two ends of a side.
     pub fn ends(&self, side: u32) -> [u32; 2] {
         let corners = self.triangles[side as usize / 3];

@@ -69,6 +69,12 @@ impl Topology {
         self.edges.binary_search(&[a.min(b), a.max(b)]).ok()
     }
 
+    /// Which of `triangles` has these corners, in any order.
+    pub fn find_triangle(&self, triangles: &[[u32; 3]], [a, b, c]: [u32; 3]) -> Option<u32> {
+        let mut sides = self.sides(self.find_edge(a, b)?).iter();
+        Some(sides.find(|&&side| apex(triangles, side) == c)? / 3)
+    }
+
     /// Which triangles to flip so that neighbours wind alike. In each piece, the majority stays.
     pub fn flips(&self, triangles: &[[u32; 3]]) -> Vec<bool> {
         let start = |side: u32| triangles.as_flattened()[side as usize];
@@ -111,4 +117,14 @@ impl Topology {
 /// The corner of a side's triangle that is not on that side.
 pub(crate) fn apex(triangles: &[[u32; 3]], side: u32) -> u32 {
     triangles[side as usize / 3][(side as usize + 2) % 3]
+}
+
+/// The triangles that have a marked corner.
+pub(crate) fn having_any(triangles: &[[u32; 3]], is_marked: &[bool]) -> Vec<u32> {
+    let has_any = |(_, corners): &(u32, &[u32; 3])| {
+        let [a, b, c] = corners.map(|corner| is_marked[corner as usize]);
+        a | b | c
+    };
+    let marked = (0..).zip(triangles).filter(has_any);
+    marked.map(|(triangle, _)| triangle).collect()
 }

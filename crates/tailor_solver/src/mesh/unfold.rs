@@ -84,6 +84,8 @@ impl<'a> Unfolder<'a> {
                 };
             }
         }
+        // Lines are for particles that lie side by side, which appended ones need not.
+        ends.truncate(mesh.ordered_count);
         Self {
             mesh,
             entries,

@@ -5,10 +5,16 @@ use std::{ops::Range, sync::Arc};
 use super::{
     EDGES, GROUPS, Patch, SLOT_BITS, StoredSlots, TRIANGLES, VERTICES,
     cover::{Region, regions},
+    uncovered::Uncovered,
 };
 use crate::{
-    Bounds, ClothMesh, batch::Batch, boxes::spatial_order, buckets::Buckets,
-    disjoint_sets::DisjointSets, simd::*,
+    Bounds, ClothMesh,
+    batch::Batch,
+    boxes::spatial_order,
+    buckets::Buckets,
+    disjoint_sets::DisjointSets,
+    mesh::{Cut, Face, topology::having_any},
+    simd::*,
 };
 
 /// With this angle of cloth round a point on its border, in radians, flat cloth can overlap itself.
@@ -17,15 +23,32 @@ const NOTCH: f32 = 4.5;
 const MOST_SPOKES: u32 = 40;
 
 impl Patch {
-    /// Neighbours in space come close together.
-    pub fn cover(mesh: &ClothMesh) -> Vec<Arc<Self>> {
-        let (regions, mut builder) = (regions(mesh), Builder::new(mesh));
-        let order = spatial_order(regions.iter().map(|region| region.center.into()));
+    /// Neighbours in space come close together. Those that a `cut` has not touched are kept.
+    pub fn cover(mesh: &ClothMesh, cut: Option<&Cut>) -> Vec<Arc<Self>> {
+        let (uncovered, kept) = match cut {
+            Some(cut) => Uncovered::after(mesh, cut),
+            None => (Uncovered::all(mesh), Vec::new()),
+        };
+        let regions = regions(mesh, &uncovered.triangles, uncovered.edge_is_taken);
+        let mut builder = Builder::new(mesh, &regions, uncovered.vertex_is_taken);
+        let centers = regions.iter().map(|region| region.center.into());
+        let order = spatial_order(centers.chain(kept.iter().map(|patch| patch.center)));
+        let mut pieces = DisjointSets::default();
+        pieces.reset(mesh.rest.len());
         let (mut patches, mut particles, mut holders) =
             (Vec::with_capacity(order.len()), Vec::new(), Vec::new());
-        for (region, number) in order.iter().map(|&index| &regions[index as usize]).zip(0..) {
-            patches.push(builder.patch(region));
-            particles.extend_from_slice(&region.particles);
+        for (index, number) in order.into_iter().map(|index| index as usize).zip(0..) {
+            let patch = patches.push_mut(match regions.get(index) {
+                Some(region) => builder.patch(region),
+                None => Self {
+                    neighbours: Vec::with_capacity(LANES),
+                    ..*kept[index - regions.len()]
+                },
+            });
+            for particle in patch.particles() {
+                pieces.join(patch.particle(0), particle);
+                particles.push(particle);
+            }
             holders.resize(particles.len(), number);
         }
         let sharers = Buckets::new(&particles);
@@ -44,7 +67,9 @@ impl Patch {
                 }
             }
         }
-
+        for patch in &mut patches {
+            patch.piece = pieces.find(patch.particle(0));
+        }
         patches.into_iter().map(Arc::new).collect()
     }
 
@@ -65,7 +90,6 @@ impl Patch {
 
 struct Builder<'a> {
     mesh: &'a ClothMesh,
-    pieces: DisjointSets,
     notched: Vec<bool>,
     clearances: Vec<f32>,
     /// For each particle, its number of triangles.
@@ -76,22 +100,24 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(mesh: &'a ClothMesh) -> Self {
-        let mut pieces = DisjointSets::default();
-        pieces.reset(mesh.rest.len());
-        mesh.edges().iter().for_each(|&[a, b]| pieces.join(a, b));
+    /// It knows only of the particles in `regions`.
+    fn new(mesh: &'a ClothMesh, regions: &[Region], vertex_is_taken: Vec<bool>) -> Self {
+        let mut is_held = vec![false; mesh.rest.len()];
+        for region in regions {
+            (region.particles.iter()).for_each(|&particle| is_held[particle as usize] = true);
+        }
+        let around = having_any(&mesh.triangles, &is_held);
         let mut spokes = vec![0; mesh.rest.len()];
-        mesh.triangles
-            .as_flattened()
-            .iter()
-            .for_each(|&corner| spokes[corner as usize] += 1);
+        for &triangle in &around {
+            let corners = mesh.triangles[triangle as usize].iter();
+            corners.for_each(|&corner| spokes[corner as usize] += 1);
+        }
         Self {
             mesh,
-            pieces,
             spokes,
-            notched: notches(mesh),
-            clearances: clearances(mesh),
-            vertex_is_taken: vec![false; mesh.rest.len()],
+            notched: notches(mesh, &around),
+            clearances: clearances(mesh, &around),
+            vertex_is_taken,
             slots: vec![0; mesh.rest.len()],
         }
     }
@@ -102,7 +128,7 @@ impl<'a> Builder<'a> {
             particles,
             edges,
             triangles,
-            ..
+            center,
         }: &Region,
     ) -> Patch {
         let mesh = self.mesh;
@@ -126,10 +152,11 @@ impl<'a> Builder<'a> {
             rest_bounds: mesh
                 .has_rest_shape()
                 .then(|| Bounds::of(particles.iter().map(|&p| mesh.rest[p as usize]))),
+            center: (*center).into(),
             area,
             // Only clearly finer parts differ from the mesh, so thickness is even on an even mesh.
             spacing: mesh.spacing() * (1.4 * density.sqrt()).clamp(0.1, 1.0),
-            piece: self.pieces.find(particles[0]),
+            piece: 0,
             notched: particles.iter().any(|&p| self.notched[p as usize]),
             hub: particles
                 .iter()
@@ -167,16 +194,20 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// For each particle, whether the cloth round it can overlap without folding.
-fn notches(mesh: &ClothMesh) -> Vec<bool> {
+/// For each particle within `triangles`, whether the cloth round it can overlap without folding.
+fn notches(mesh: &ClothMesh, triangles: &[u32]) -> Vec<bool> {
     let mut angles = vec![None; mesh.rest.len()];
-    for (edge, ends) in mesh.edges().iter().enumerate() {
-        let sides = mesh.topology.sides(edge).len();
-        for &end in ends.iter().filter(|_| sides != 2) {
-            *angles[end as usize].get_or_insert(0.0) += if sides > 2 { NOTCH } else { 0.0 };
+    let sides = triangles
+        .iter()
+        .flat_map(|triangle| 3 * triangle..3 * triangle + 3);
+    for side in sides.filter(|&side| mesh.topology.across(side).is_none()) {
+        let edge = mesh.topology.triangle_edges.as_flattened()[side as usize] as usize;
+        let branches = mesh.topology.sides(edge).len() > 2;
+        for end in mesh.edges()[edge] {
+            *angles[end as usize].get_or_insert(0.0) += if branches { NOTCH } else { 0.0 };
         }
     }
-    for (corners, face) in mesh.triangles.iter().zip(mesh.shapes.iter()) {
+    for (corners, face) in faces(mesh, triangles) {
         for (k, &corner) in corners.iter().enumerate() {
             if let Some(angle) = &mut angles[corner as usize] {
                 *angle += face.side(k).angle_to(-face.side((k + 2) % 3)).abs();
@@ -186,14 +217,19 @@ fn notches(mesh: &ClothMesh) -> Vec<bool> {
     Vec::from_iter(angles.iter().map(|&angle| angle >= Some(NOTCH)))
 }
 
-/// For each particle, its least height over the opposite side of a triangle.
-fn clearances(mesh: &ClothMesh) -> Vec<f32> {
+/// For each particle, its least height over the opposite side of any of `triangles`.
+fn clearances(mesh: &ClothMesh, triangles: &[u32]) -> Vec<f32> {
     let mut least = vec![f32::INFINITY; mesh.rest.len()];
-    for (corners, face) in mesh.triangles.iter().zip(mesh.shapes.iter()) {
+    for (corners, face) in faces(mesh, triangles) {
         for (k, &corner) in corners.iter().enumerate() {
             let height = 2.0 * face.area() / face.side((k + 1) % 3).length();
             least[corner as usize] = least[corner as usize].min(height);
         }
     }
     least
+}
+
+fn faces(mesh: &ClothMesh, triangles: &[u32]) -> impl Iterator<Item = ([u32; 3], Face)> {
+    let indices = triangles.iter().map(|&triangle| triangle as usize);
+    indices.map(|triangle| (mesh.triangles[triangle], mesh.shapes.get(triangle)))
 }

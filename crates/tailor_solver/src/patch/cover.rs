@@ -34,7 +34,12 @@ struct Grower<'a> {
     holders: Vec<usize>,
 }
 
-pub(super) fn regions(mesh: &ClothMesh) -> Vec<Region> {
+/// Regions that between them have these `triangles`, and the edges of those that are not taken.
+pub(super) fn regions(
+    mesh: &ClothMesh,
+    triangles: &[u32],
+    edge_is_taken: Vec<bool>,
+) -> Vec<Region> {
     let center = |corners: &[u32; 3]| {
         corners
             .iter()
@@ -44,18 +49,21 @@ pub(super) fn regions(mesh: &ClothMesh) -> Vec<Region> {
     };
     let mut grower = Grower {
         mesh,
-        centers: mesh.triangles.iter().map(center).collect(),
-        triangle_is_taken: vec![false; mesh.triangles.len()],
-        edge_is_taken: vec![false; mesh.edges().len()],
+        centers: vec![Vec3A::ZERO; mesh.triangles.len()],
+        triangle_is_taken: vec![true; mesh.triangles.len()],
+        edge_is_taken,
         rims: vec![usize::MAX; mesh.triangles.len()],
         left: vec![0; mesh.rest.len()],
         holders: vec![usize::MAX; mesh.rest.len()],
     };
-    for &particle in mesh.triangles.as_flattened() {
-        grower.left[particle as usize] += 1;
+    for &triangle in triangles {
+        let corners = &mesh.triangles[triangle as usize];
+        grower.centers[triangle as usize] = center(corners);
+        grower.triangle_is_taken[triangle as usize] = false;
+        corners.iter().for_each(|&p| grower.left[p as usize] += 1);
     }
     let (mut regions, mut rims) = (Vec::new(), VecDeque::new());
-    for first in 0..mesh.triangles.len() as u32 {
+    for &first in triangles {
         if !grower.triangle_is_taken[first as usize] {
             rims.push_back(vec![first]);
         }

@@ -4,11 +4,12 @@
 mod build;
 mod cover;
 mod table;
+mod uncovered;
 
 use std::ops::Range;
 
 use fearless_simd::u32x16;
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 pub(crate) use table::{Slots, StoredSlots, Table, bounds_of, furthest_squared};
 
 use crate::{Bounds, batch::Batch, simd::*};
@@ -48,6 +49,8 @@ pub(crate) struct Patch {
     pub clearances: [Lanes; 2],
     /// `None` if the mesh has no rest shape in space.
     pub rest_bounds: Option<Bounds>,
+    /// At rest.
+    center: Vec3,
     pub area: f32,
     /// Its usual edge length.
     pub spacing: f32,
@@ -78,6 +81,20 @@ impl Patch {
     #[inline(always)]
     pub fn particle(&self, slot: usize) -> u32 {
         self.slots[slot / LANES].particle(0, slot % LANES)
+    }
+
+    /// Its particles, each once.
+    fn particles(&self) -> impl Iterator<Item = u32> {
+        let first = self.particle(0);
+        let others = (1..SLOTS).map(|slot| self.particle(slot));
+        std::iter::once(first).chain(others.take_while(move |&other| other != first))
+    }
+
+    /// The particles of each feature of one `kind`.
+    fn features<const N: usize>(&self, kind: Range<usize>) -> impl Iterator<Item = [u32; N]> {
+        kind.flat_map(|group| Bits(self.used[group].into()).map(move |lane| (group, lane)))
+            .map(|(group, lane)| self.groups[group].0[lane])
+            .map(|code| std::array::from_fn(|corner| self.particle(slot(code, corner))))
     }
 
     /// The positions of its slots, out of its cloth's.
