@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     fold::fold,
-    hinge::{Hinge, Star},
+    hinge::{Hinge, Star, count_hinges},
 };
 use crate::{
     BendingModel, ClothMesh, batch::read_ahead, batches::Batches, parts::Parts, simd::*,
@@ -68,13 +68,13 @@ pub(crate) struct Hinges {
 
 impl Hinges {
     pub fn new(stars: &[Star], parts: &Parts) -> Self {
-        let mut counts = vec![0; parts.blocks(parts.whole()).end * LANES];
-        for hinge in stars.iter().flat_map(|star| star.hinges.iter().flatten()) {
-            hinge
-                .corners
-                .iter()
-                .for_each(|&corner| counts[corner as usize] += 1);
-        }
+        let hinges = stars.iter().flat_map(|star| star.hinges.iter().flatten());
+        let counts = count_hinges(hinges.map(|hinge| hinge.corners), parts);
+        Self::among(stars, &counts, parts)
+    }
+
+    /// `counts` has the hinges at each particle, which need not all be in `stars`.
+    fn among(stars: &[Star], counts: &[u32], parts: &Parts) -> Self {
         let values = |hinge: Hinge| {
             // A particle's hinges share its stability limit.
             let sharers = hinge.corners.iter().fold(USUAL_HINGES, |most, &corner| {
@@ -110,7 +110,7 @@ impl Hinges {
         }
     }
 
-    pub fn of_mesh(stars: &[Star], mesh: &ClothMesh) -> Self {
+    pub fn of_mesh((stars, ids): &(Vec<Star>, Vec<u32>), mesh: &ClothMesh) -> Self {
         let (areas, spacing) = (&mesh.areas, mesh.spacing());
         let hinges = stars.iter().flat_map(|star| star.hinges.iter().flatten());
         let demand = |hinge: &Hinge| {
@@ -127,9 +127,28 @@ impl Hinges {
         let demand = *demands.select_nth_unstable_by(rank, f32::total_cmp).1;
         // An even mesh has 8 / spacing⁴.
         let demand = demand.min(32.0 / spacing.powi(4)) * RIPPLE / STABLE;
+        let mut hinges = Self::new(stars, &mesh.parts);
+        hinges.batches.rename(ids);
+        Self { demand, ..hinges }
+    }
+
+    /// Makes again the stars with the `changed` ids, and any others that `stars` is asked for.
+    pub fn after_cut(
+        &self,
+        changed: impl Iterator<Item = u32>,
+        stars: impl FnOnce(&[u32]) -> (Vec<Star>, Vec<u32>),
+        counts: &[u32],
+        parts: &Parts,
+    ) -> Self {
+        let splice = self.batches.unpack(changed);
+        let (stars, ids) = stars(&splice.loose);
+        let mut fresh = Self::among(&stars, counts, parts);
+        fresh.batches.rename(&ids);
         Self {
-            demand,
-            ..Self::new(stars, &mesh.parts)
+            batches: self.batches.spliced(&splice, &fresh.batches),
+            values: fresh.batches.join(&splice, &self.values, &fresh.values),
+            spans: fresh.batches.join(&splice, &self.spans, &fresh.spans),
+            demand: self.demand,
         }
     }
 

@@ -2,7 +2,10 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::simd::TINY;
+use crate::{
+    parts::Parts,
+    simd::{LANES, TINY},
+};
 
 /// A narrow strip of even triangles curls across as it bends, which leaves it 8/9 of the hinges'
 /// rigidity. Fabrics are measured on such strips.
@@ -79,6 +82,17 @@ impl Hinge {
             ..self
         }
     }
+}
+
+/// For each particle, how many hinges have it among their `corners`.
+pub(crate) fn count_hinges(corners: impl Iterator<Item = [u32; 4]>, parts: &Parts) -> Vec<u32> {
+    let mut counts = vec![0; parts.blocks(parts.whole()).end * LANES];
+    corners.for_each(|corners| {
+        corners
+            .iter()
+            .for_each(|&corner| counts[corner as usize] += 1)
+    });
+    counts
 }
 
 /// A triangle and the hinges on its sides, which share their particles and its normal.

@@ -28,6 +28,24 @@ impl Weave {
         }
     }
 
+    /// The weave of the same faces, once the `changed` ones have other corners.
+    pub fn after_cut(
+        &self,
+        changed: &[u32],
+        triangles: &[[u32; 3]],
+        shapes: &Shapes,
+        parts: &Parts,
+    ) -> Self {
+        let splice = self.faces.unpack(changed.iter().copied());
+        let loose = Vec::from_iter(splice.loose.iter().map(|&face| triangles[face as usize]));
+        let mut fresh = Self::new(&loose, &shapes.only(&splice.loose), parts);
+        fresh.faces.rename(&splice.loose);
+        Self {
+            faces: self.faces.spliced(&splice, &fresh.faces),
+            values: fresh.faces.join(&splice, &self.values, &fresh.values),
+        }
+    }
+
     /// The warp and weft of a batch, and its compliance.
     #[inline(always)]
     pub(super) fn load<S: Simd>(&self, simd: S, batch: usize) -> ([Thread<S>; 2], Floats<S>) {

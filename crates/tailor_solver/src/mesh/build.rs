@@ -5,17 +5,14 @@ use glam::Vec3;
 use super::{
     ClothMesh, Cover, Cut, Face, LOOSE, Shapes, order,
     source::{Layout, Source},
-    topology::{Topology, apex},
+    stars,
+    topology::Topology,
 };
 use crate::{
     Bounds, MeshError,
     batches::Batches,
     buckets::Buckets,
-    constraints::{
-        bending::Hinges,
-        hinge::{Hinge, Star},
-        weave::Weave,
-    },
+    constraints::{bending::Hinges, weave::Weave},
     parts::Parts,
     patch::Patch,
     simd::LANES,
@@ -106,6 +103,21 @@ pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> C
         }
     }
     let areas = particle_areas(&triangles, &shapes, rest.len());
+    let all = Parts::one(rest.len());
+    let (faces, weave) = match cut {
+        Some(Cut {
+            before, changed, ..
+        }) => (
+            (before.faces).repacked(changed.iter().copied(), |face| triangles[face], &all),
+            (before.weave.as_ref())
+                .map(|weave| weave.after_cut(changed, &triangles, &shapes, &parts)),
+        ),
+        None => (
+            Batches::in_order(&triangles, &all),
+            (!matches!(source.layout, Layout::Plain))
+                .then(|| Weave::new(&triangles, &shapes, &parts)),
+        ),
+    };
     let mut mesh = ClothMesh {
         particle_of_vertex: source
             .first_copies
@@ -120,12 +132,11 @@ pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> C
         areas,
         bounds: Bounds::of(rest.iter().copied()),
         cover: Cover::new(&triangles, &shapes, &topology, &parts, cut),
-        weave: (!matches!(source.layout, Layout::Plain))
-            .then(|| Weave::new(&triangles, &shapes, &parts)),
+        weave,
         hinges: Hinges::default(),
         links: Default::default(),
         patches: Default::default(),
-        faces: Batches::in_order(&triangles, &Parts::one(rest.len())),
+        faces,
         parts,
         rest,
         triangles,
@@ -135,7 +146,7 @@ pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> C
         source,
     };
     if mesh.source.is_simulated {
-        mesh.hinges = hinges(&mesh);
+        mesh.hinges = stars::hinges(&mesh, cut);
     }
     if cut.is_some_and(|cut| cut.before.patches.get().is_some()) {
         mesh.patches = Patch::cover(&mesh, cut).into();
@@ -220,63 +231,4 @@ fn particle_areas(triangles: &[[u32; 3]], shapes: &Shapes, count: usize) -> Vec<
     let scale = total / sum(areas.iter().copied());
     areas.iter_mut().for_each(|area| *area *= scale);
     areas
-}
-
-pub(super) fn hinges(mesh: &ClothMesh) -> Hinges {
-    let mut creases = vec![
-        None;
-        if mesh.source.creases.is_empty() {
-            0
-        } else {
-            mesh.edges().len()
-        }
-    ];
-    for &(side, angle) in &mesh.source.creases {
-        let [a, b] = mesh.source.ends(side);
-        if let Some(edge) = mesh.edge_between(a, b) {
-            creases[edge] = Some(angle);
-        }
-    }
-    let mut stars = Vec::with_capacity(mesh.cover.faces.len());
-    for &face in &mesh.cover.faces {
-        let star = stars.push_mut(Star {
-            corners: mesh.triangles[face as usize],
-            hinges: [None; 3],
-        });
-        for (slot, side) in star.hinges.iter_mut().zip(3 * face..) {
-            let is_own = |&other: &u32| side < other || !mesh.cover.is_picked[other as usize / 3];
-            if let Some(other) = mesh.topology.across(side).filter(is_own) {
-                *slot = Some(hinge(mesh, &creases, [side, other]));
-            }
-        }
-    }
-    let branching = (0..mesh.edges().len())
-        .map(|edge| mesh.topology.sides(edge))
-        .filter(|sides| sides.len() > 2);
-    stars.extend(
-        branching
-            .flat_map(|sides| sides.windows(2))
-            .map(|pair| Star::from(hinge(mesh, &creases, [pair[0], pair[1]]))),
-    );
-    stars.retain(|star| star.hinges.iter().any(Option::is_some));
-    Hinges::of_mesh(&stars, mesh)
-}
-
-/// `creases` has a rest angle for each edge, or is empty.
-#[inline(always)]
-fn hinge(mesh: &ClothMesh, creases: &[Option<f32>], [side, other]: [u32; 2]) -> Hinge {
-    let (corners, k) = (&mesh.triangles[side as usize / 3], side as usize % 3);
-    let corners = [
-        corners[k],
-        corners[(k + 1) % 3],
-        corners[(k + 2) % 3],
-        apex(&mesh.triangles, other),
-    ];
-    let hinge = Hinge::new(corners, [mesh.flap(side), mesh.flap(other)]);
-    let edge = mesh.topology.triangle_edges[side as usize / 3][k];
-    match creases.get(edge as usize) {
-        Some(&Some(angle)) => hinge.folded(angle),
-        _ if mesh.has_rest_shape() => hinge.as_in(&mesh.rest),
-        _ => hinge,
-    }
 }

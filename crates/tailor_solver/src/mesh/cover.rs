@@ -26,20 +26,16 @@ impl Cover {
         parts: &Parts,
         cut: Option<&Cut>,
     ) -> Self {
-        let is_picked = match cut {
-            Some(cut) => {
-                let mut is_picked = cut.before.cover.is_picked.clone();
-                for &face in &cut.triangles {
-                    is_picked[face as usize] |= is_on_border(topology, face as usize);
-                }
-                is_picked
+        let (is_picked, faces, batches) = match cut {
+            Some(cut) => cut.before.cover.after(cut, triangles, topology, parts),
+            None => {
+                let is_picked = pick(topology);
+                let all = 0..triangles.len() as u32;
+                let faces = Vec::from_iter(all.filter(|&face| is_picked[face as usize]));
+                let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
+                (is_picked, faces, Batches::disjoint(&corners, parts))
             }
-            None => pick(topology),
         };
-        let faces =
-            Vec::from_iter((0..triangles.len() as u32).filter(|&face| is_picked[face as usize]));
-        let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
-        let batches = Batches::disjoint(&corners, parts);
         let inverse_areas =
             batches.lanes(|index| [shapes.get(faces[index] as usize).weighted_area().recip()]);
         let mut areas = vec![[[TINY; 2]; LANES]; parts.blocks(parts.whole()).end];
@@ -60,6 +56,31 @@ impl Cover {
             faces,
             batches,
         }
+    }
+
+    /// Keeps the picks, and adds the triangles that a cut has put on a border.
+    fn after(
+        &self,
+        cut: &Cut,
+        triangles: &[[u32; 3]],
+        topology: &Topology,
+        parts: &Parts,
+    ) -> (Vec<bool>, Vec<u32>, Batches<3>) {
+        let (mut is_picked, mut faces) = (self.is_picked.clone(), self.faces.clone());
+        for &face in &cut.around {
+            if !is_picked[face as usize] && is_on_border(topology, face as usize) {
+                is_picked[face as usize] = true;
+                faces.push(face);
+            }
+        }
+        let is_changed = |&index: &u32| {
+            let face = faces[index as usize] as usize;
+            !self.is_picked[face] || triangles[face] != cut.before.triangles[face]
+        };
+        let changed = (0..faces.len() as u32).filter(is_changed);
+        let corners = |index: usize| triangles[faces[index] as usize];
+        let batches = self.batches.repacked(changed, corners, parts);
+        (is_picked, faces, batches)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     ClothMesh,
     build::{Surface, build, complete},
     source::Source,
-    topology::{Topology, having_any},
+    topology::having_any,
 };
 use crate::disjoint_sets::DisjointSets;
 
@@ -18,10 +18,12 @@ const MOST_APPENDED: f32 = 0.125;
 /// the copies of split particles are appended.
 pub(crate) struct Cut<'a> {
     pub before: &'a ClothMesh,
-    /// For each particle, whether it is or was in a triangle that has been given a copy.
+    /// The triangles that have been given a copy, sorted.
+    pub changed: Vec<u32>,
+    /// For each particle, whether it is or was in one of those.
     pub is_touched: Vec<bool>,
-    /// Those with a touched corner.
-    pub triangles: Vec<u32>,
+    /// The triangles with a touched corner.
+    pub around: Vec<u32>,
 }
 
 impl ClothMesh {
@@ -55,7 +57,7 @@ impl ClothMesh {
         let mut triangles = self.triangles.clone();
         let (mut vertex_of_particle, mut rest) =
             (self.vertex_of_particle.clone(), self.rest.clone());
-        let (mut claimed, mut touched) = (FxHashSet::default(), Vec::new());
+        let (mut claimed, mut changed) = (FxHashSet::default(), Vec::new());
         for around in corners.chunk_by(|a, b| a.0 == b.0) {
             let particle = self.particle_of_vertex[around[0].0 as usize];
             let separated = fans(&self.source, around, &cuts).into_iter().map(|fan| {
@@ -71,11 +73,10 @@ impl ClothMesh {
             vertex_of_particle[particle as usize] = fans[0].0;
             for (vertex, faces) in &fans[1..] {
                 for &face in faces {
-                    for corner in &mut triangles[face as usize] {
-                        touched.push(*corner);
-                        if *corner == particle {
-                            *corner = rest.len() as u32;
-                        }
+                    let mut corners = triangles[face as usize].iter_mut();
+                    if let Some(corner) = corners.find(|corner| **corner == particle) {
+                        *corner = rest.len() as u32;
+                        changed.push(face);
                     }
                 }
                 vertex_of_particle.push(*vertex);
@@ -88,19 +89,25 @@ impl ClothMesh {
 
         let mut is_touched = vec![false; self.rest.len()];
         is_touched.resize(rest.len(), true);
-        touched
+        for corner in changed
             .iter()
-            .for_each(|&particle| is_touched[particle as usize] = true);
+            .flat_map(|&face| self.triangles[face as usize])
+        {
+            is_touched[corner as usize] = true;
+        }
+        changed.sort_unstable();
+        changed.dedup();
         let cut = Cut {
             before: self,
-            triangles: having_any(&triangles, &is_touched),
+            changed,
+            around: having_any(&triangles, &is_touched),
             is_touched,
         };
         let surface = Surface {
             vertex_of_particle,
             parts: self.parts.extended(rest.len()),
             rest,
-            topology: Topology::new(&triangles),
+            topology: self.topology.after_cut(&triangles, &cut.changed),
             triangles,
             shapes: self.shapes.clone(),
             flat_triangles: self.flat_triangles.clone(),

@@ -112,6 +112,13 @@ impl Shapes {
         (0..self.sides.len()).map(|triangle| self.get(triangle))
     }
 
+    pub fn only(&self, triangles: &[u32]) -> Self {
+        let faces = triangles
+            .iter()
+            .map(|&triangle| self.get(triangle as usize));
+        Self::new(faces, !self.scales.is_empty())
+    }
+
     /// Swaps the last two corners.
     pub(super) fn flip(&mut self, triangle: usize) {
         self.sides[triangle].reverse();

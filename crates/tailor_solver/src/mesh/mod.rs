@@ -6,6 +6,7 @@ mod cut;
 mod face;
 mod order;
 mod source;
+mod stars;
 pub(crate) mod topology;
 mod unfold;
 mod weld;
@@ -177,7 +178,7 @@ impl ClothMesh {
         self.source.creases = (0..3 * self.source.triangles.len() as u32)
             .filter_map(crease)
             .collect();
-        self.hinges = build::hinges(&self);
+        self.hinges = stars::hinges(&self, None);
         Ok(self)
     }
 

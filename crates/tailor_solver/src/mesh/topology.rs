@@ -18,15 +18,36 @@ pub(crate) struct Topology {
 
 impl Topology {
     pub fn new(triangles: &[[u32; 3]]) -> Self {
-        let side = |a: u32, b: u32| [a.min(b), a.max(b)];
-        let ends = triangles
-            .iter()
-            .map(|&[a, b, c]| [side(a, b), side(b, c), side(c, a)]);
-        let ends = Vec::from_iter(ends).into_flattened();
-        let sides = Buckets::order(&ends);
+        let ends = ends(triangles);
+        Self::of_sides(&ends, Buckets::order(&ends))
+    }
+
+    /// That of the same `triangles`, once the `changed` ones have other corners.
+    pub fn after_cut(&self, triangles: &[[u32; 3]], changed: &[u32]) -> Self {
+        let ends = ends(triangles);
+        let key = |side: u32| (ends[side as usize], side);
+        let mut moved = Vec::from_iter(changed.iter().flat_map(|face| 3 * face..3 * face + 3));
+        moved.sort_unstable_by_key(|&side| key(side));
+        let mut stays = vec![true; ends.len()];
+        moved.iter().for_each(|&side| stays[side as usize] = false);
+        let mut staying = self.sides.clone();
+        staying.retain(|&side| stays[side as usize]);
+        let (mut sides, mut left) = (Vec::with_capacity(ends.len()), &staying[..]);
+        for side in moved {
+            let (lower, higher) = left.split_at(left.partition_point(|&it| key(it) < key(side)));
+            sides.extend_from_slice(lower);
+            sides.push(side);
+            left = higher;
+        }
+        sides.extend_from_slice(left);
+        Self::of_sides(&ends, sides)
+    }
+
+    /// `sides` are sorted by their `ends`, and otherwise in order.
+    fn of_sides(ends: &[[u32; 2]], sides: Vec<u32>) -> Self {
         let (mut edges, mut side_starts) = (vec![[0; 2]; sides.len()], vec![0; sides.len() + 1]);
         let (mut count, mut last) = (0, [u32::MAX; 2]);
-        let mut triangle_edges = vec![[0; 3]; triangles.len()];
+        let mut triangle_edges = vec![[0; 3]; sides.len() / 3];
         for (index, &side) in (0..).zip(&sides) {
             let ends = ends[side as usize];
             // A repeat is written too, and then written over, which is faster than a branch.
@@ -57,6 +78,12 @@ impl Topology {
     /// The sides that lie on an edge, each as `triangle * 3 + k`.
     pub fn sides(&self, edge: usize) -> &[u32] {
         &self.sides[self.side_starts[edge] as usize..self.side_starts[edge + 1] as usize]
+    }
+
+    /// The edge that a side lies on.
+    #[inline]
+    pub fn edge(&self, side: u32) -> usize {
+        self.triangle_edges.as_flattened()[side as usize] as usize
     }
 
     /// The other side on the edge of `side`, if there is exactly one.
@@ -112,6 +139,15 @@ impl Topology {
         }
         flips.into_iter().map(|flip| flip == Some(true)).collect()
     }
+}
+
+/// Those of each side, the lower first.
+fn ends(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
+    let side = |a: u32, b: u32| [a.min(b), a.max(b)];
+    let ends = triangles
+        .iter()
+        .map(|&[a, b, c]| [side(a, b), side(b, c), side(c, a)]);
+    Vec::from_iter(ends).into_flattened()
 }
 
 /// The corner of a side's triangle that is not on that side.

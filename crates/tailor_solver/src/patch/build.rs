@@ -201,7 +201,7 @@ fn notches(mesh: &ClothMesh, triangles: &[u32]) -> Vec<bool> {
         .iter()
         .flat_map(|triangle| 3 * triangle..3 * triangle + 3);
     for side in sides.filter(|&side| mesh.topology.across(side).is_none()) {
-        let edge = mesh.topology.triangle_edges.as_flattened()[side as usize] as usize;
+        let edge = mesh.topology.edge(side);
         let branches = mesh.topology.sides(edge).len() > 2;
         for end in mesh.edges()[edge] {
             *angles[end as usize].get_or_insert(0.0) += if branches { NOTCH } else { 0.0 };

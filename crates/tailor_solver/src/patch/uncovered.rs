@@ -34,8 +34,7 @@ impl Uncovered {
             let find = |[a, b]: [u32; 2]| before.topology.find_edge(a, b);
             let edges = patch.features(EDGES).filter_map(find);
             for &side in edges.flat_map(|edge| before.topology.sides(edge)) {
-                let edge = mesh.topology.triangle_edges.as_flattened()[side as usize];
-                edge_is_taken[edge as usize] = false;
+                edge_is_taken[mesh.topology.edge(side)] = false;
             }
             for [particle] in patch.features(VERTICES) {
                 vertex_is_taken[particle as usize] = false;

@@ -1,5 +1,7 @@
 //! Packs constraints of `N` particles into batches of sixteen.
 
+mod splice;
+
 use std::ops::Range;
 
 use crate::{batch::Batch, buckets::Buckets, parts::Parts, simd::*};
@@ -17,6 +19,7 @@ pub(crate) struct Batches<const N: usize> {
     pub runs: Vec<Run>,
     sources: Vec<[u32; LANES]>,
     len: usize,
+    are_paired: bool,
 }
 
 /// The batches of one part.
@@ -41,7 +44,10 @@ impl<const N: usize> Batches<N> {
     /// Packs `constraints` roughly in their order, in pairs of batches in which no particle appears
     /// twice. Nor does it appear in the next batch, as a rule, which the CPU can therefore start early.
     pub fn disjoint(constraints: &[[u32; N]], parts: &Parts) -> Self {
-        Self::new(constraints, parts, pack_disjoint)
+        Self {
+            are_paired: true,
+            ..Self::new(constraints, parts, pack_disjoint)
+        }
     }
 
     /// `pack` takes a part's constraints and its number of particles.
