@@ -42,16 +42,17 @@ pub(super) struct Watch {
 impl Watch {
     /// Starts afresh with these `tracks`, each with this `status`, among so many `blocks`.
     pub fn reset(&mut self, tracks: impl Iterator<Item = Track>, status: Status, blocks: usize) {
-        self.tracks = tracks.collect();
+        self.tracks.clear();
+        self.tracks.extend(tracks);
         self.statuses = vec![status; self.tracks.len()];
         self.holders.clear();
         for (track, number) in self.tracks.iter().zip(0..) {
-            let mut own =
-                Vec::from_iter((0..SLOTS).map(|slot| track.particle(slot) / LANES as u32));
-            own.sort_unstable();
-            own.dedup();
-            self.holders
-                .extend(own.into_iter().map(|block| [block, number]));
+            let first = self.holders.len();
+            for holder in (0..SLOTS).map(|slot| [track.particle(slot) / LANES as u32, number]) {
+                if !self.holders[first..].contains(&holder) {
+                    self.holders.push(holder);
+                }
+            }
         }
         self.holders.sort_unstable();
         let start = |block| self.holders.partition_point(|holder| holder[0] < block) as u32;

@@ -173,17 +173,13 @@ fn fans(source: &Source, around: &[(u32, u32)], cuts: &FxHashSet<[u32; 2]>) -> V
 fn separate(source: &mut Source, fan: &[u32], claimed: &mut FxHashSet<u32>) -> u32 {
     let mut own = FxHashMap::default();
     for &corner in fan {
-        let vertex = &mut source.triangles.as_flattened_mut()[corner as usize];
-        let original = *vertex;
-        *vertex = *own.entry(original).or_insert_with(|| {
-            if claimed.insert(original) {
-                return original;
-            }
-            source.positions.push(source.positions[original as usize]);
-            source.parents.push(original);
-            source.first_copies.push(original);
-            source.positions.len() as u32 - 1
-        });
+        let original = source.triangles.as_flattened()[corner as usize];
+        let claim = || match claimed.insert(original) {
+            true => original,
+            false => source.copy(original),
+        };
+        let vertex = *own.entry(original).or_insert_with(claim);
+        source.triangles.as_flattened_mut()[corner as usize] = vertex;
     }
     let first = own.values().copied().fold(u32::MAX, u32::min);
     own.values()

@@ -111,12 +111,7 @@ impl ClothMesh {
         let mut source = Source::new(positions, triangles, Layout::Plain);
         if !uvs.is_empty() {
             check_count("UVs", uvs.len(), positions.len())?;
-            source.layout = Layout::Textured(
-                triangles
-                    .iter()
-                    .map(|corners| corners.map(|vertex| uvs[vertex as usize]))
-                    .collect(),
-            );
+            source.layout = Layout::Textured(uvs.iter().map(|uv| uv.x).collect());
         }
         if weld {
             source.first_copies = first_copies(positions, bounds);
@@ -139,7 +134,7 @@ impl ClothMesh {
         build::build(Source::new(
             positions,
             triangles,
-            Layout::Panels(flat.to_vec()),
+            Layout::Panels(flat.into()),
         ))
     }
 

@@ -1,5 +1,7 @@
 //! What a mesh is built from, kept so that it can be built again after a cut.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec3A};
 
 use crate::{Bounds, ClothMesh, MeshError, simd::TINY};
@@ -43,10 +45,10 @@ impl Default for FaceScale {
 pub(super) enum Layout {
     /// The positions, with no grain.
     Plain,
-    /// The positions, with the grain of these UVs, by triangle.
-    Textured(Vec<[Vec2; 3]>),
+    /// The positions, with the grain of these U coordinates, by vertex.
+    Textured(Vec<f32>),
     /// These corners in flat panels, by triangle.
-    Panels(Vec<[Vec2; 3]>),
+    Panels(Arc<[[Vec2; 3]]>),
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +85,17 @@ impl Source {
         }
     }
 
+    /// Appends a copy of a vertex, and returns it.
+    pub fn copy(&mut self, vertex: u32) -> u32 {
+        self.positions.push(self.positions[vertex as usize]);
+        if let Layout::Textured(us) = &mut self.layout {
+            us.push(us[vertex as usize]);
+        }
+        self.parents.push(vertex);
+        self.first_copies.push(vertex);
+        self.positions.len() as u32 - 1
+    }
+
     /// The first copies at the corners of a triangle.
     #[inline(always)]
     pub fn corners(&self, triangle: u32) -> [u32; 3] {
@@ -112,8 +125,8 @@ impl Source {
         let first = Vec2::X * length;
         let warp = match &self.layout {
             // Along the warp, U does not change.
-            Layout::Textured(uvs) => {
-                let [u0, u1, u2] = uvs[triangle].map(|uv| uv.x);
+            Layout::Textured(us) => {
+                let [u0, u1, u2] = self.triangles[triangle].map(|vertex| us[vertex as usize]);
                 (second * (u1 - u0) - first * (u2 - u0)).normalize_or(Vec2::X)
             }
             _ => Vec2::X,

@@ -4,6 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     EDGES, GROUPS, Patch, SLOT_BITS, StoredSlots, TRIANGLES, VERTICES,
+    adjacency::Adjacency,
     cover::{Region, regions},
     uncovered::Uncovered,
 };
@@ -11,8 +12,6 @@ use crate::{
     Bounds, ClothMesh,
     batch::Batch,
     boxes::spatial_order,
-    buckets::Buckets,
-    disjoint_sets::DisjointSets,
     mesh::{Cut, Face, topology::having_any},
     simd::*,
 };
@@ -33,44 +32,23 @@ impl Patch {
         let mut builder = Builder::new(mesh, &regions, uncovered.vertex_is_taken);
         let centers = regions.iter().map(|region| region.center.into());
         let order = spatial_order(centers.chain(kept.iter().map(|patch| patch.center)));
-        let mut pieces = DisjointSets::default();
-        pieces.reset(mesh.rest.len());
-        let (mut patches, mut particles, mut holders) =
-            (Vec::with_capacity(order.len()), Vec::new(), Vec::new());
-        for (index, number) in order.into_iter().map(|index| index as usize).zip(0..) {
-            let patch = patches.push_mut(match regions.get(index) {
-                Some(region) => builder.patch(region),
-                None => Self {
-                    neighbours: Vec::with_capacity(LANES),
-                    ..*kept[index - regions.len()]
-                },
-            });
-            for particle in patch.particles() {
-                pieces.join(patch.particle(0), particle);
-                particles.push(particle);
-            }
-            holders.resize(particles.len(), number);
-        }
-        let sharers = Buckets::new(&particles);
-        for sharing in (0..mesh.rest.len()).map(|particle| sharers.get(particle)) {
-            for &own in sharing {
-                let neighbours = &mut patches[holders[own as usize] as usize].neighbours;
-                // Not all that meet at the hub of a huge fan need to know it.
-                for other in sharing
-                    .iter()
-                    .take(LANES)
-                    .map(|&other| holders[other as usize])
-                {
-                    if !neighbours.contains(&other) {
-                        neighbours.push(other);
-                    }
-                }
+        let keep = |index: u32| kept[index as usize - regions.len()];
+        let mut adjacency = Adjacency::default();
+        for &index in &order {
+            match regions.get(index as usize) {
+                Some(region) => adjacency.add(region.particles.iter().copied()),
+                None => adjacency.add(keep(index).particles()),
             }
         }
-        for patch in &mut patches {
-            patch.piece = pieces.find(patch.particle(0));
-        }
-        patches.into_iter().map(Arc::new).collect()
+        let patch = |(&index, (piece, neighbours))| match regions.get(index as usize) {
+            Some(region) => Arc::new(builder.patch(region, piece, neighbours)),
+            None => Arc::new(Self {
+                piece,
+                neighbours,
+                ..*keep(index)
+            }),
+        };
+        order.iter().zip(adjacency.finish()).map(patch).collect()
     }
 
     fn fill<const N: usize>(
@@ -130,6 +108,8 @@ impl<'a> Builder<'a> {
             triangles,
             center,
         }: &Region,
+        piece: u32,
+        neighbours: Vec<u32>,
     ) -> Patch {
         let mesh = self.mesh;
         let in_slot = |slot: usize| *particles.get(slot).unwrap_or(&particles[0]);
@@ -156,13 +136,13 @@ impl<'a> Builder<'a> {
             area,
             // Only clearly finer parts differ from the mesh, so thickness is even on an even mesh.
             spacing: mesh.spacing() * (1.4 * density.sqrt()).clamp(0.1, 1.0),
-            piece: 0,
+            piece,
             notched: particles.iter().any(|&p| self.notched[p as usize]),
             hub: particles
                 .iter()
                 .copied()
                 .find(|&p| self.spokes[p as usize] > MOST_SPOKES),
-            neighbours: Vec::with_capacity(LANES),
+            neighbours,
         };
         for (&particle, slot) in particles.iter().zip(0..) {
             self.slots[particle as usize] = slot;

@@ -1,6 +1,7 @@
 //! Small, connected patches of a cloth, by which it collides with itself and with sharp colliders.
 //! Every vertex, edge and triangle is in exactly one.
 
+mod adjacency;
 mod build;
 mod cover;
 mod table;
