@@ -44,6 +44,7 @@ impl Watch {
     pub fn reset(&mut self, tracks: impl Iterator<Item = Track>, status: Status, blocks: usize) {
         self.tracks.clear();
         self.tracks.extend(tracks);
+        self.tracks.shrink_to(2 * self.tracks.len());
         self.statuses = vec![status; self.tracks.len()];
         self.holders.clear();
         for (track, number) in self.tracks.iter().zip(0..) {

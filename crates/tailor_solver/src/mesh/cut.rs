@@ -14,6 +14,9 @@ use crate::disjoint_sets::DisjointSets;
 /// them, a mesh is put in order again.
 const MOST_APPENDED: f32 = 0.125;
 
+/// Edges, by the first copies at their ends.
+type Cuts = FxHashSet<[u32; 2]>;
+
 /// How a mesh differs from the one `before` a cut. Triangles and particles keep their numbers, and
 /// the copies of split particles are appended.
 pub(crate) struct Cut<'a> {
@@ -26,6 +29,31 @@ pub(crate) struct Cut<'a> {
     pub around: Vec<u32>,
 }
 
+impl<'a> Cut<'a> {
+    fn new(
+        before: &'a ClothMesh,
+        mut changed: Vec<u32>,
+        triangles: &[[u32; 3]],
+        particles: usize,
+    ) -> Self {
+        changed.sort_unstable();
+        changed.dedup();
+        let mut is_touched = vec![false; before.rest.len()];
+        is_touched.resize(particles, true);
+        for &face in &changed {
+            for corner in before.triangles[face as usize] {
+                is_touched[corner as usize] = true;
+            }
+        }
+        Self {
+            before,
+            changed,
+            around: having_any(triangles, &is_touched),
+            is_touched,
+        }
+    }
+}
+
 impl ClothMesh {
     /// The mesh with these edges cut, and how it differs unless it has been put in order again.
     ///
@@ -33,27 +61,7 @@ impl ClothMesh {
     /// border edge, or two edges that meet, can open.
     pub(crate) fn cut(&self, edges: &[usize]) -> (Self, Option<Cut<'_>>) {
         let mut source = self.source.clone();
-        let vertices = |&edge: &usize| {
-            sorted(self.edges()[edge].map(|particle| self.vertex_of_particle[particle as usize]))
-        };
-        let mut cuts = FxHashSet::from_iter(edges.iter().map(vertices));
-        let mut is_end = vec![false; source.positions.len()];
-        cuts.iter()
-            .flatten()
-            .for_each(|&vertex| is_end[vertex as usize] = true);
-        let vertices = source.triangles.as_flattened().iter();
-        let firsts = vertices.map(|&vertex| source.first_copies[vertex as usize]);
-        let mut corners = Vec::from_iter(firsts.zip(0..).filter(|&(at, _)| is_end[at as usize]));
-        let sides = corners.iter().map(|&(_, side)| side);
-        let ends = |side: u32| sorted(self.source.ends(side));
-        source
-            .cuts
-            .extend(sides.filter(|&side| cuts.contains(&ends(side))));
-        source.cuts.sort_unstable();
-        source.cuts.dedup();
-        cuts.extend(source.cuts.iter().map(|&side| ends(side)));
-        corners.sort_unstable();
-
+        let (cuts, corners) = self.note_cuts(edges, &mut source);
         let mut triangles = self.triangles.clone();
         let (mut vertex_of_particle, mut rest) =
             (self.vertex_of_particle.clone(), self.rest.clone());
@@ -87,22 +95,7 @@ impl ClothMesh {
             return (build(source).expect("a cut keeps every triangle"), None);
         }
 
-        let mut is_touched = vec![false; self.rest.len()];
-        is_touched.resize(rest.len(), true);
-        for corner in changed
-            .iter()
-            .flat_map(|&face| self.triangles[face as usize])
-        {
-            is_touched[corner as usize] = true;
-        }
-        changed.sort_unstable();
-        changed.dedup();
-        let cut = Cut {
-            before: self,
-            changed,
-            around: having_any(&triangles, &is_touched),
-            is_touched,
-        };
+        let cut = Cut::new(self, changed, &triangles, rest.len());
         let surface = Surface {
             vertex_of_particle,
             parts: self.parts.extended(rest.len()),
@@ -113,6 +106,32 @@ impl ClothMesh {
             flat_triangles: self.flat_triangles.clone(),
         };
         (complete(source, surface, Some(&cut)), Some(cut))
+    }
+
+    /// Adds `edges` to the cuts of `source`. Returns the ends of all its cuts, and the corners at the
+    /// ends of the new ones, sorted by their first copies.
+    fn note_cuts(&self, edges: &[usize], source: &mut Source) -> (Cuts, Vec<(u32, u32)>) {
+        let vertices = |&edge: &usize| {
+            sorted(self.edges()[edge].map(|particle| self.vertex_of_particle[particle as usize]))
+        };
+        let mut cuts = FxHashSet::from_iter(edges.iter().map(vertices));
+        let mut is_end = vec![false; source.positions.len()];
+        cuts.iter()
+            .flatten()
+            .for_each(|&vertex| is_end[vertex as usize] = true);
+        let vertices = source.triangles.as_flattened().iter();
+        let firsts = vertices.map(|&vertex| source.first_copies[vertex as usize]);
+        let mut corners = Vec::from_iter(firsts.zip(0..).filter(|&(at, _)| is_end[at as usize]));
+        let sides = corners.iter().map(|&(_, side)| side);
+        let ends = |side: u32| sorted(self.source.ends(side));
+        source
+            .cuts
+            .extend(sides.filter(|&side| cuts.contains(&ends(side))));
+        source.cuts.sort_unstable();
+        source.cuts.dedup();
+        cuts.extend(source.cuts.iter().map(|&side| ends(side)));
+        corners.sort_unstable();
+        (cuts, corners)
     }
 
     /// The triangle that simulates a drawn one, unless that has no area.
@@ -144,7 +163,7 @@ fn sorted([a, b]: [u32; 2]) -> [u32; 2] {
 }
 
 /// Groups the corners round one particle by the uncut edges that they share.
-fn fans(source: &Source, around: &[(u32, u32)], cuts: &FxHashSet<[u32; 2]>) -> Vec<Vec<u32>> {
+fn fans(source: &Source, around: &[(u32, u32)], cuts: &Cuts) -> Vec<Vec<u32>> {
     let mut sets = DisjointSets::default();
     sets.reset(around.len());
     let mut seen = FxHashMap::default();

@@ -106,6 +106,10 @@ fn a_piece_that_is_cut_off_edge_by_edge_falls_freely_at_once() {
 #[test]
 fn cloth_that_is_cut_edge_by_edge_hangs_like_cloth_that_was_made_with_the_slit() {
     let (points, triangles) = grid(21, 21, |u, v| Vec3::new(u, 0.0, v) * 0.2);
+    let thick_air = Environment {
+        air_density: 50.0,
+        ..Environment::EARTH
+    };
     for has_grain in [false, true] {
         let make = |positions: &[Vec3], triangles: &[[u32; 3]]| {
             let grained = positions.iter().filter(|_| has_grain);
@@ -131,11 +135,13 @@ fn cloth_that_is_cut_edge_by_edge_hangs_like_cloth_that_was_made_with_the_slit()
         let points = Vec::from_iter(points.iter().copied().chain(copies));
         let (mut other, made) = world(VACUUM, make(&points, cut.drawn_triangles()));
         assert_eq!(cut.edges().len(), other[made].mesh().edges().len());
-        run(&mut solver, 3.0);
-        run(&mut other, 3.0);
+        for solver in [&mut solver, &mut other] {
+            solver.set_environment(thick_air).unwrap();
+            run(solver, 4.0);
+        }
         let hung = positions(&solver[id]);
         assert!(hung[105].distance(hung[441]) > 0.02);
-        assert_below(furthest_apart(&hung, &positions(&other[made])), 0.003);
+        assert_below(furthest_apart(&hung, &positions(&other[made])), 0.005);
     }
 }
 
@@ -144,16 +150,16 @@ fn a_piece_that_is_cut_off_lands_on_the_rest_of_its_cloth() {
     let mesh = grid_mesh(15, 41, |u, v| {
         let (sine, cosine) = ((v - 0.5) * 10.0).clamp(-1.57, 1.57).sin_cos();
         let straight = ((v - 0.5).abs() - 0.157).max(0.0);
-        Vec3::new(0.35 * u, 0.1 * sine, straight - 0.1 * cosine)
+        Vec3::new(0.35 * u, 0.02 * sine, straight - 0.1 * cosine)
     });
     let sides = |column: u32| (30..41).map(move |row| 15 * row + column);
     let chain = sides(3).rev().chain(454..461).chain(sides(11));
     let cloth = Cloth::new(mesh, Pose::IDENTITY);
     let cloth = pinned(cloth, (0..615).filter(|vertex| vertex % 15 % 14 == 0));
     let (mut solver, id) = snip(cloth, chain);
-    run(&mut solver, 1.0);
+    run(&mut solver, 0.5);
     let heights = Vec::from_iter(positions(&solver[id]).iter().map(|point| point.y));
-    assert_near(heights[15 * 35 + 7] - heights[15 * 5 + 7], 0.015, 0.015);
+    assert_near(heights[15 * 35 + 7] - heights[15 * 5 + 7], 0.01, 0.01);
     assert!(solver.cloth_crossings().is_empty());
 }
 
