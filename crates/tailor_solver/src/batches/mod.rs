@@ -56,10 +56,15 @@ impl<const N: usize> Batches<N> {
         parts: &Parts,
         pack: impl Fn(&[[u32; N]], usize) -> Vec<[u32; LANES]>,
     ) -> Self {
-        let holders = constraints
-            .iter()
-            .map(|corners| parts.holding(corners) as u32);
-        let by_part = Buckets::new(&Vec::from_iter(holders));
+        let by_part = match parts.whole() {
+            1 => Buckets::single(constraints.len()),
+            _ => {
+                let holders = constraints
+                    .iter()
+                    .map(|corners| parts.holding(corners) as u32);
+                Buckets::new(&Vec::from_iter(holders))
+            }
+        };
         let mut packed = Self {
             len: constraints.len(),
             ..Self::default()
