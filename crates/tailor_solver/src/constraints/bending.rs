@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     fold::{Values, fold},
-    hinge::{Hinge, Star},
+    hinge::{Hinge, Star, count_hinges},
 };
 use crate::{
     BendingModel, ClothMesh,
@@ -84,13 +84,20 @@ pub(crate) struct Hinges {
 
 impl Hinges {
     pub fn new(stars: &[Star], parts: &Parts) -> Self {
-        let mut counts = vec![0; parts.blocks(parts.whole()).end * LANES];
-        for hinge in stars.iter().flat_map(|star| star.hinges.iter().flatten()) {
-            hinge
-                .corners
-                .iter()
-                .for_each(|&corner| counts[corner as usize] += 1);
-        }
+        let hinges = || stars.iter().flat_map(|star| star.hinges.iter().flatten());
+        let counts = count_hinges(hinges().map(|hinge| hinge.corners), parts);
+        let has_grain = hinges().any(|hinge| hinge.stiffness[0] != hinge.stiffness[1]);
+        let is_folded = hinges().any(|hinge| hinge.angle[0].abs() > FLAT || hinge.angle[1] < 0.0);
+        Self::among(stars, &counts, [has_grain, is_folded], parts)
+    }
+
+    /// `counts` has the hinges at each particle, which need not all be in `stars`.
+    fn among(
+        stars: &[Star],
+        counts: &[u32],
+        [has_grain, is_folded]: [bool; 2],
+        parts: &Parts,
+    ) -> Self {
         let limit = |hinge: &Hinge| {
             // A particle's hinges share its stability limit.
             let sharers = hinge.corners.iter().fold(USUAL_HINGES, |most, &corner| {
@@ -99,9 +106,6 @@ impl Hinges {
             STABLE / RIPPLE * USUAL_HINGES as f32 / sharers as f32
         };
         let batches = Batches::in_order(&Vec::from_iter(stars.iter().map(Star::particles)), parts);
-        let hinges = || stars.iter().flat_map(|star| star.hinges.iter().flatten());
-        let has_grain = hinges().any(|hinge| hinge.stiffness[0] != hinge.stiffness[1]);
-        let is_folded = hinges().any(|hinge| hinge.angle[0].abs() > FLAT || hinge.angle[1] < 0.0);
         let stars = (stars, &batches);
         Self {
             warps: columns(true, stars, |hinge| hinge.stiffness[0]),
@@ -115,7 +119,7 @@ impl Hinges {
         }
     }
 
-    pub fn of_mesh(stars: &[Star], mesh: &ClothMesh) -> Self {
+    pub fn of_mesh((stars, ids): &(Vec<Star>, Vec<u32>), mesh: &ClothMesh) -> Self {
         let (areas, spacing) = (&mesh.areas, mesh.spacing());
         let hinges = stars.iter().flat_map(|star| star.hinges.iter().flatten());
         let demand = |hinge: &Hinge| {
@@ -132,9 +136,37 @@ impl Hinges {
         let demand = *demands.select_nth_unstable_by(rank, f32::total_cmp).1;
         // An even mesh has 8 / spacing⁴.
         let demand = demand.min(32.0 / spacing.powi(4)) * RIPPLE / STABLE;
+        let mut hinges = Self::new(stars, &mesh.parts);
+        hinges.batches.rename(ids);
+        Self { demand, ..hinges }
+    }
+
+    /// Makes again the stars with the `changed` ids, and any others that `stars` is asked for.
+    pub fn after_cut(
+        &self,
+        changed: impl Iterator<Item = u32>,
+        stars: impl FnOnce(&[u32]) -> (Vec<Star>, Vec<u32>),
+        counts: &[u32],
+        parts: &Parts,
+    ) -> Self {
+        let splice = self.batches.unpack(changed);
+        let (stars, ids) = stars(&splice.loose);
+        let kept = [&self.wefts, &self.sines].map(|columns| !columns.is_empty());
+        let mut fresh = Self::among(&stars, counts, kept, parts);
+        fresh.batches.rename(&ids);
+        let join = |old: &[Column], new| match old {
+            [] => Vec::new(),
+            _ => fresh.batches.join(&splice, old, new),
+        };
         Self {
-            demand,
-            ..Self::new(stars, &mesh.parts)
+            batches: self.batches.spliced(&splice, &fresh.batches),
+            warps: join(&self.warps, &fresh.warps),
+            wefts: join(&self.wefts, &fresh.wefts),
+            limits: join(&self.limits, &fresh.limits),
+            sines: join(&self.sines, &fresh.sines),
+            cosines: join(&self.cosines, &fresh.cosines),
+            spans: join(&self.spans, &fresh.spans),
+            demand: self.demand,
         }
     }
 

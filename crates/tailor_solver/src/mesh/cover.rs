@@ -2,7 +2,7 @@
 //!
 //! Loading a particle costs more than moving it, so kernels work on edges three at a time.
 
-use super::{Shapes, topology::Topology};
+use super::{Cut, Shapes, topology::Topology};
 use crate::{batches::Batches, parts::Parts, simd::*};
 
 #[derive(Debug)]
@@ -24,12 +24,18 @@ impl Cover {
         shapes: &Shapes,
         topology: &Topology,
         parts: &Parts,
+        cut: Option<&Cut>,
     ) -> Self {
-        let is_picked = pick(topology);
-        let faces =
-            Vec::from_iter((0..triangles.len() as u32).filter(|&face| is_picked[face as usize]));
-        let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
-        let batches = Batches::disjoint(&corners, parts);
+        let (is_picked, faces, batches) = match cut {
+            Some(cut) => cut.before.cover.after(cut, triangles, topology, parts),
+            None => {
+                let is_picked = pick(topology);
+                let all = 0..triangles.len() as u32;
+                let faces = Vec::from_iter(all.filter(|&face| is_picked[face as usize]));
+                let corners = Vec::from_iter(faces.iter().map(|&face| triangles[face as usize]));
+                (is_picked, faces, Batches::disjoint(&corners, parts))
+            }
+        };
         let inverse_areas =
             batches.lanes(|index| [shapes.get(faces[index] as usize).weighted_area().recip()]);
         let mut areas = vec![[[TINY; 2]; LANES]; parts.blocks(parts.whole()).end];
@@ -51,6 +57,35 @@ impl Cover {
             batches,
         }
     }
+
+    /// Keeps the picks, and adds the triangles that a cut has put on a border.
+    fn after(
+        &self,
+        cut: &Cut,
+        triangles: &[[u32; 3]],
+        topology: &Topology,
+        parts: &Parts,
+    ) -> (Vec<bool>, Vec<u32>, Batches<3>) {
+        let (mut is_picked, mut faces) = (self.is_picked.clone(), self.faces.clone());
+        for &face in &cut.around {
+            if !is_picked[face as usize] && is_on_border(topology, face as usize) {
+                is_picked[face as usize] = true;
+                faces.push(face);
+            }
+        }
+        let is_changed = |&index: &u32| {
+            let face = faces[index as usize] as usize;
+            !self.is_picked[face] || triangles[face] != cut.before.triangles[face]
+        };
+        let changed = (0..faces.len() as u32).filter(is_changed);
+        let corners = |index: usize| triangles[faces[index] as usize];
+        let batches = self.batches.repacked(changed, corners, parts);
+        (is_picked, faces, batches)
+    }
+}
+
+fn is_on_border(topology: &Topology, face: usize) -> bool {
+    (3 * face as u32..3 * face as u32 + 3).any(|side| topology.across(side).is_none())
 }
 
 fn pick(topology: &Topology) -> Vec<bool> {
@@ -65,7 +100,7 @@ fn pick(topology: &Topology) -> Vec<bool> {
     let mut picked = vec![None; count];
     let mut queues = [const { Vec::new() }; 4];
     queues[3].extend((0..count).rev());
-    let mut picks = Vec::from_iter((0..count).filter(|&face| neighbours(face).count() < 3));
+    let mut picks = Vec::from_iter((0..count).filter(|&face| is_on_border(topology, face)));
     loop {
         for face in picks.drain(..) {
             if picked[face].is_none() {

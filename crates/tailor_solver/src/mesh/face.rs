@@ -75,7 +75,7 @@ impl Face {
 }
 
 /// The [`Face`]s of a mesh, in less than half of their room.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shapes {
     /// From corner 0 to the two others.
     sides: Vec<[Vec2; 2]>,
@@ -110,6 +110,13 @@ impl Shapes {
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = Face> {
         (0..self.sides.len()).map(|triangle| self.get(triangle))
+    }
+
+    pub fn only(&self, triangles: &[u32]) -> Self {
+        let faces = triangles
+            .iter()
+            .map(|&triangle| self.get(triangle as usize));
+        Self::new(faces, !self.scales.is_empty())
     }
 
     /// Swaps the last two corners.

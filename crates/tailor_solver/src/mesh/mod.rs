@@ -6,6 +6,7 @@ mod cut;
 mod face;
 mod order;
 mod source;
+mod stars;
 pub(crate) mod topology;
 mod unfold;
 mod weld;
@@ -13,6 +14,7 @@ mod weld;
 use std::sync::{Arc, OnceLock};
 
 use cover::Cover;
+pub(crate) use cut::Cut;
 pub(crate) use face::{Face, Shapes};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -44,7 +46,10 @@ pub struct ClothMesh {
     source: Source,
     particle_of_vertex: Vec<u32>,
     vertex_of_particle: Vec<u32>,
-    flat_triangles: usize,
+    /// Those of the source that have no area.
+    flat_triangles: Vec<u32>,
+    /// The particles that are in spatial order. Cuts have appended the others.
+    ordered_count: usize,
     /// Where the particles start. For panels, that need not be free of strain.
     pub(crate) rest: Vec<Vec3>,
     /// The area of plain fabric that each particle weighs as much as, in m², and their sum.
@@ -106,12 +111,7 @@ impl ClothMesh {
         let mut source = Source::new(positions, triangles, Layout::Plain);
         if !uvs.is_empty() {
             check_count("UVs", uvs.len(), positions.len())?;
-            source.layout = Layout::Textured(
-                triangles
-                    .iter()
-                    .map(|corners| corners.map(|vertex| uvs[vertex as usize]))
-                    .collect(),
-            );
+            source.layout = Layout::Textured(uvs.iter().map(|uv| uv.x).collect());
         }
         if weld {
             source.first_copies = first_copies(positions, bounds);
@@ -134,7 +134,7 @@ impl ClothMesh {
         build::build(Source::new(
             positions,
             triangles,
-            Layout::Panels(flat.to_vec()),
+            Layout::Panels(flat.into()),
         ))
     }
 
@@ -173,7 +173,7 @@ impl ClothMesh {
         self.source.creases = (0..3 * self.source.triangles.len() as u32)
             .filter_map(crease)
             .collect();
-        self.hinges = build::hinges(&self);
+        self.hinges = stars::hinges(&self, None);
         Ok(self)
     }
 
@@ -210,7 +210,7 @@ impl ClothMesh {
 
     /// The number of triangles that were left out for having no area.
     pub fn flat_triangle_count(&self) -> usize {
-        self.flat_triangles
+        self.flat_triangles.len()
     }
 
     /// The middle of the box round the particles at rest.
@@ -275,7 +275,7 @@ impl ClothMesh {
 
     /// The mesh as contacts see it. Cloth that has none never builds this.
     pub(crate) fn patches(&self) -> &[Arc<Patch>] {
-        self.patches.get_or_init(|| Patch::cover(self))
+        self.patches.get_or_init(|| Patch::cover(self, None))
     }
 
     /// Built when first needed, since a mesh is often remade a few times before it is used.
