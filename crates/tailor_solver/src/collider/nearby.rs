@@ -230,9 +230,10 @@ impl Pair {
             return;
         };
         let placed = (&surface, &Sweep::new(cloth.origin(), [collider.start; 2]));
+        let drift = cloth.pin_velocity().unwrap_or(Vec3::ZERO) - collider.travel_velocity();
         if self
             .snags
-            .update(cloth, placed, duration, &mut self.planes, scratch)
+            .update(cloth, placed, (duration, drift), &mut self.planes, scratch)
         {
             self.faces.expire();
         }

@@ -24,20 +24,36 @@ fn body(frame: u32) -> Triangles {
     joined([ball(Vec3::ZERO, HIP_RADIUS, 10), (arm, triangles)])
 }
 
-/// A tube round the hips that hangs from its first row. `radius` is given the height.
-fn tube(length: f32, radius: impl Fn(f32) -> f32) -> Cloth {
-    let mesh = grid_mesh(41, 14, |u, v| {
+/// A tube of `columns` × `rows` round the hips that hangs from its first row. `radius` is given the
+/// height.
+fn tube([columns, rows]: [u32; 2], length: f32, radius: impl Fn(f32) -> f32) -> Cloth {
+    let mesh = grid_mesh(columns, rows, |u, v| {
         let height = 0.06 - length * v;
         Quat::from_rotation_y(TAU * u) * Vec3::new(radius(height), height, 0.0)
     });
-    pinned(Cloth::new(mesh, Pose::IDENTITY), 0..41)
+    pinned(Cloth::new(mesh, Pose::IDENTITY), 0..columns)
+}
+
+/// A band that the hips stretch to `tightness` times its girth.
+fn band(size: [u32; 2], tightness: f32) -> Cloth {
+    let mut band = tube(size, 0.12, |height| {
+        (0.16f32.powi(2) - height * height).sqrt() / tightness
+    });
+    for (vertex, point) in (0..).zip(positions(&band)) {
+        let worn = point * Vec3::new(tightness, 1.0, tightness);
+        band.set_position(vertex, worn.as_dvec3()).unwrap();
+        if band.is_pinned(vertex) {
+            band.move_pin(vertex, worn.as_dvec3()).unwrap();
+        }
+    }
+    band
 }
 
 #[test]
 fn a_skirt_slips_off_an_arm_that_swings_through_the_hips() {
     let (mut solver, id) = world(
         Environment::EARTH,
-        tube(0.35, |height| 0.175 - 0.25 * height),
+        tube([41, 14], 0.35, |height| 0.175 - 0.25 * height),
     );
     let collider = add(&mut solver, mesh(&body(0)), Pose::IDENTITY);
     for frame in 1..5 * (SWING + PAUSE) {
@@ -55,20 +71,8 @@ fn a_skirt_slips_off_an_arm_that_swings_through_the_hips() {
     }
 }
 
-#[test]
-fn tight_cloth_does_not_sink_into_the_hips_that_an_arm_swings_through() {
-    // Cut for hips two thirds the size.
-    let mut band = tube(0.12, |height| {
-        (0.16f32.powi(2) - height * height).sqrt() / 1.5
-    });
-    for (vertex, point) in (0..).zip(positions(&band)) {
-        let worn = point * Vec3::new(1.5, 1.0, 1.5);
-        band.set_position(vertex, worn.as_dvec3()).unwrap();
-        if band.is_pinned(vertex) {
-            band.move_pin(vertex, worn.as_dvec3()).unwrap();
-        }
-    }
-    let (mut solver, id) = world(Environment::EARTH, band);
+fn stays_out_of_the_hips(environment: Environment, band: Cloth) {
+    let (mut solver, id) = world(environment, band);
     let collider = add(&mut solver, mesh(&body(0)), Pose::IDENTITY);
     for frame in 1..3 * (SWING + PAUSE) {
         solver[collider].deform_to(&body(frame).0).unwrap();
@@ -82,6 +86,26 @@ fn tight_cloth_does_not_sink_into_the_hips_that_an_arm_swings_through() {
         );
         if frame % (SWING + PAUSE) == PAUSE {
             assert_eq!(solver.collider_crossings(), [], "in frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn tight_cloth_does_not_sink_into_the_hips_that_an_arm_swings_through() {
+    stays_out_of_the_hips(Environment::EARTH, band([41, 14], 1.5));
+}
+
+#[test]
+fn cloth_of_any_tightness_and_spacing_stays_out_of_the_hips() {
+    for size in [[25, 9], [41, 14], [61, 20]] {
+        for tightness in [1.03, 1.1, 1.25] {
+            // The motion is chaotic, so a trace more gravity makes a new trial.
+            for trial in 0..2 {
+                println!("{size:?}, tightness {tightness}, trial {trial}");
+                let mut environment = Environment::EARTH;
+                environment.gravity *= 1.0 + 1e-6 * trial as f32;
+                stays_out_of_the_hips(environment, alone(band(size, tightness)));
+            }
         }
     }
 }

@@ -72,6 +72,8 @@ impl Planes {
 pub(super) struct Fences {
     /// The most planes that a particle has.
     pub depth: usize,
+    /// A bit for each particle that may be inside a solid, where no triangle need be in reach to say so.
+    pub doubted: u32,
     /// Each particle's expected course: where it is as the frame begins, and how far it goes in it.
     pub origin: Columns,
     pub velocity: Columns,
@@ -85,6 +87,7 @@ pub(super) struct Fences {
 impl Fences {
     pub const UNKNOWN: Self = Self {
         depth: 0,
+        doubted: 0,
         origin: Columns::splat(FAR),
         velocity: Columns::splat(0.0),
         allowance: Lanes([0.0; LANES]),

@@ -16,6 +16,7 @@ use creases::Creases;
 pub(super) use creases::{Crease, Sharpness};
 use pieces::Pieces;
 pub(super) use planes::ParticlePlanes;
+pub(super) use rays::Passage;
 use surface::Geometry;
 pub(super) use surface::{Deformation, Surface};
 use tree::Tree;

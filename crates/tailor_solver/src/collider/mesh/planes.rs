@@ -55,6 +55,13 @@ impl ParticlePlanes {
         fences.origin.set(lane, Vec3::splat(origin));
     }
 
+    /// Has a particle checked for being inside a solid.
+    pub fn doubt(&mut self, particle: usize) {
+        let (fences, lane) = (&mut self.0[particle / LANES], particle % LANES);
+        fences.doubted |= 1 << lane;
+        fences.expiry.0[lane] = 0.0;
+    }
+
     /// The planes of a particle that is at `point` as the frame ends.
     pub fn of(&self, particle: usize, point: Vec3) -> impl Iterator<Item = Plane> {
         let lane = particle % LANES;

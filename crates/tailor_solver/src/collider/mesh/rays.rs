@@ -10,6 +10,8 @@ const SKEW: Vec3 = Vec3::new(0.001_37, 0.000_71, -0.001_93);
 /// A hollow with a wall within this many metres on every side, such as a mouth, is no place for
 /// cloth, and counts as solid.
 const POCKET: f32 = 0.12;
+/// The sine of the angle up to which a segment only grazes a solid.
+const GRAZING: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hit {
@@ -18,6 +20,16 @@ pub(super) struct Hit {
     weights: Vec3,
     /// 1 where the ray leaves a solid, −1 where it enters one, and 0 on a shell.
     leaves: i32,
+}
+
+/// How a segment meets a mesh.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::collider) enum Passage {
+    Clear,
+    /// It ends in a solid, or grazes one, whose surface goes this far there in the whole frame.
+    Dips(Vec3),
+    /// It runs right through a solid or an open piece.
+    Pierces,
 }
 
 /// Where a ray gets out.
@@ -88,6 +100,23 @@ impl Surface<'_> {
         let (direction, length) = (to - from).normalize_and_length();
         self.cast(from, direction, length, 0.0, &mut scratch.hits);
         scratch.hits.first().map(|hit| hit.distance / length)
+    }
+
+    /// How the segment meets the surface, as the frame begins.
+    pub fn passage(&self, from: Vec3, to: Vec3, scratch: &mut Scratch) -> Passage {
+        if self.first_crossing(from, to, scratch).is_none() {
+            return Passage::Clear;
+        }
+        let (hits, direction) = (&scratch.hits, (to - from).normalize());
+        let is_steep = |hit: &Hit| {
+            let [a, b, c] = self.mesh.triangles[hit.triangle].map(|at| self.vertex(at, 0.0)[0]);
+            hit.leaves == 0 || (b - a).cross(c - a).normalize().dot(direction).abs() > GRAZING
+        };
+        let mut from_outside = hits.iter().skip_while(|hit| hit.leaves > 0);
+        match from_outside.any(|hit| hit.leaves >= 0) && hits.iter().any(is_steep) {
+            true => Passage::Pierces,
+            false => Passage::Dips(self.velocity(hits[0].triangle, hits[0].weights)),
+        }
     }
 
     /// Whether the ends of a segment are on different sides of the open pieces, as the frame begins.

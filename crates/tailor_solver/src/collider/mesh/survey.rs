@@ -64,6 +64,8 @@ impl Fences {
         // A particle that has been forced through a surface goes back the way it came.
         let mut suspects = forced.into_iter().fold(0, |all, lanes| all | lanes);
         let mut remembered = [0; LANES];
+        let doubted = self.doubted & lanes;
+        self.doubted &= !lanes;
         self.clear(lanes & !suspects);
         for lane in Bits(suspects) {
             let old: [_; PLANES] = std::array::from_fn(|slot| self.planes[slot].get(lane));
@@ -80,6 +82,7 @@ impl Fences {
                     remembered[lane] += 1;
                     if exit.from_solid {
                         probes.lanes &= !(1 << lane);
+                        self.doubted |= 1 << lane;
                         break;
                     }
                 }
@@ -99,7 +102,7 @@ impl Fences {
             }
         });
 
-        for lane in Bits(suspects & probes.lanes) {
+        for lane in Bits((suspects | doubted) & probes.lanes) {
             let point = points.get(lane);
             let is_buried = surface.is_inside(point, time, scratch)
                 || lost >> lane & 1 == 1 && surface.is_in_pocket(point, time, scratch);
@@ -107,6 +110,7 @@ impl Fences {
                 let last = remembered[lane].min(PLANES - 1);
                 (last..PLANES).for_each(|slot| self.planes[slot].set(lane, Plane::NONE));
                 self.set(last, lane, plane);
+                self.doubted |= 1 << lane;
                 self.allowance.0[lane] = slacks.0[lane];
             }
         }
