@@ -141,6 +141,16 @@ impl Particles for Corner<'_> {
 struct Unaligned([f32; 4]);
 
 impl Batch<3> {
+    /// From the triangle in each lane, for batches that are made as they are needed.
+    #[inline(always)]
+    pub fn of_triangles<'a, S: Simd>(simd: S, triangle: impl Fn(usize) -> &'a [u32; 3]) -> Self {
+        let [mut a, mut b, mut c] = [[0; LANES]; 3];
+        for lane in 0..LANES {
+            [a[lane], b[lane], c[lane]] = *triangle(lane);
+        }
+        Self::from_corners([vector(simd, a), vector(simd, b), vector(simd, c)])
+    }
+
     /// Loads sixteen triangles.
     #[inline(always)]
     pub fn gather_all<S: Simd>(&self, simd: S, particles: &[Vec4]) -> [Points<S>; 3] {

@@ -73,7 +73,7 @@ pub(crate) fn on_segments<S: Simd>(
     let skew = area.simd_gt(first.length_squared() * second.length_squared() * PARALLEL);
     let on_lines = unit(second.cross(between).dot(normal) / (area + TINY));
     let guess = skew.select(on_lines, Floats::splat(area.simd, 0.5));
-    // The divisions do not wait for the guess, which halves the time until the result is there.
+    // The divisions do not wait for the guess, so the result is there sooner.
     let (per_first, per_second) = (
         (first.length_squared() + TINY).recip(),
         (second.length_squared() + TINY).recip(),

@@ -88,7 +88,7 @@ impl Drawing {
         let rest_normals = vertex_normals(&mesh.rest, &mesh.triangles);
         // The longest edge is the least likely to collapse.
         let mut guides = vec![(0.0, 0); mesh.particle_count()];
-        for (&[a, b], &length) in mesh.edges().iter().zip(&mesh.lengths) {
+        for (&[a, b], &length) in mesh.edges().iter().zip(&*mesh.lengths) {
             for (from, to) in [(a, b), (b, a)] {
                 if length > guides[from as usize].0 {
                     guides[from as usize] = (length, to);

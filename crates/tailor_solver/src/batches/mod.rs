@@ -122,11 +122,6 @@ impl<const N: usize> Batches<N> {
         self.len
     }
 
-    /// The constraint in a lane that is not spare.
-    pub fn source(&self, batch: usize, lane: usize) -> usize {
-        self.sources[batch][lane] as usize
-    }
-
     /// For each batch, `K` values of each constraint, and zeros in the spare lanes.
     pub fn lanes<const K: usize>(
         &self,

@@ -77,7 +77,7 @@ impl<const N: usize> Batches<N> {
         all
     }
 
-    /// After a cut, for constraints with no values. Those that are loose get their `corners` anew.
+    /// After a cut, for disjoint constraints with no values. Those that are loose get their `corners` anew.
     pub fn repacked(
         &self,
         changed: impl Iterator<Item = u32>,
@@ -86,10 +86,7 @@ impl<const N: usize> Batches<N> {
     ) -> Self {
         let splice = self.unpack(changed);
         let loose = Vec::from_iter(splice.loose.iter().map(|&id| corners(id as usize)));
-        let mut fresh = match self.are_paired {
-            true => Self::disjoint(&loose, parts),
-            false => Self::in_order(&loose, parts),
-        };
+        let mut fresh = Self::disjoint(&loose, parts);
         fresh.rename(&splice.loose);
         self.spliced(&splice, &fresh)
     }

@@ -98,12 +98,7 @@ impl Cloth {
             .unwrap_or(0)
         };
         let parents = Vec::from_iter(mesh.vertices().iter().map(parent));
-        for buffer in [
-            &mut self.position,
-            &mut self.velocity,
-            &mut self.tension,
-            &mut self.normals,
-        ] {
+        for buffer in self.buffers() {
             *buffer = inherited(buffer, &parents);
         }
         // A pin stays with its vertex, and the copies of that vertex go free.

@@ -58,6 +58,7 @@ pub struct Cloth {
     position: Vec<Block>,
     velocity: Vec<Block>,
     tension: Vec<Block>,
+    /// Empty until they are asked for.
     normals: Vec<Block>,
     normals_are_current: bool,
     revision: u64,
@@ -94,8 +95,8 @@ impl Cloth {
             top_speed: 0.0,
             position: blocks.clone(),
             velocity: blocks.clone(),
-            tension: blocks.clone(),
-            normals: blocks,
+            tension: blocks,
+            normals: Vec::new(),
             normals_are_current: false,
             revision: 0,
             pins: Vec::new(),

@@ -26,10 +26,12 @@ impl Cloth {
         if std::mem::replace(&mut self.normals_are_current, true) {
             return;
         }
-        self.normals.fill(Block::default());
+        self.normals.clear();
+        self.normals.resize(self.position.len(), Block::default());
         let (positions, normals) = (each(&self.position), &mut self.normals[..]);
         kernel!(simd => {
-            for batch in &self.mesh.faces.batches {
+            for index in 0..self.mesh.face_batch_count() {
+                let batch = self.mesh.face_batch(simd, index);
                 let [a, b, c] = batch.gather_all(simd, positions);
                 let weighted = (b.xyz - a.xyz).cross(c.xyz - a.xyz);
                 for corner in 0..3 {

@@ -30,8 +30,8 @@ impl Cloth {
         }
         let (mut distance, mut face) = (f32::INFINITY, None);
         // Möller and Trumbore's test, a little generous so that rays cannot slip along edges.
-        kernel!(simd => for (index, batch) in self.mesh.faces.batches.iter().enumerate() {
-            let [a, b, c] = batch.gather_all(simd, each(&self.position));
+        kernel!(simd => for index in 0..self.mesh.face_batch_count() {
+            let [a, b, c] = self.mesh.face_batch(simd, index).gather_all(simd, each(&self.position));
             let (first, second, offset) = (b.xyz - a.xyz, c.xyz - a.xyz, Vectors::splat(simd, origin) - a.xyz);
             let direction = Vectors::splat(simd, direction);
             let (p, q) = (direction.cross(second), offset.cross(first));
@@ -40,7 +40,7 @@ impl Cloth {
             let hits = u.simd_ge(-1e-4) & v.simd_ge(-1e-4) & (u + v).simd_le(1.0001) & t.simd_ge(0.0) & t.simd_lt(distance);
             for lane in Bits::of(hits) {
                 if t[lane] < distance {
-                    (distance, face) = (t[lane], Some(self.mesh.faces.source(index, lane)));
+                    (distance, face) = (t[lane], Some(self.mesh.face_in(index, lane)));
                 }
             }
         });

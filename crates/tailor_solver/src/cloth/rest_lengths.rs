@@ -1,5 +1,7 @@
 //! Rest lengths that differ from the mesh's.
 
+use std::sync::Arc;
+
 use crate::{ClothMesh, ValueError, VertexError};
 
 /// Seconds over which a change takes effect. At once, it would fling the cloth.
@@ -53,7 +55,8 @@ pub(crate) struct RestLengths {
     pub rules: Vec<RestLengthRule>,
     /// Edges whose ends are stitched together.
     pub sewn: Vec<u32>,
-    pub target: Vec<f32>,
+    /// The mesh's own, unless any differs.
+    pub target: Arc<[f32]>,
     /// Empty once the target is reached.
     start: Vec<f32>,
     progress: f32,
@@ -89,8 +92,7 @@ impl RestLengths {
                     .as_ref()
                     .is_none_or(|region| region.binary_search(particle).is_ok())
             };
-            for (length, _) in self
-                .target
+            for (length, _) in Arc::make_mut(&mut self.target)
                 .iter_mut()
                 .zip(mesh.edges())
                 .filter(|(_, ends)| ends.iter().all(inside))
@@ -103,7 +105,7 @@ impl RestLengths {
         }
         self.sewn
             .iter()
-            .for_each(|&edge| self.target[edge as usize] = 0.0);
+            .for_each(|&edge| Arc::make_mut(&mut self.target)[edge as usize] = 0.0);
     }
 
     pub fn is_easing(&self) -> bool {
@@ -134,7 +136,7 @@ impl RestLengths {
         let current = new
             .edges()
             .iter()
-            .zip(&new.lengths)
+            .zip(&*new.lengths)
             .map(|(ends, &own)| old_edge(ends).map_or(own, |edge| self.current(edge)));
         self.target = current.collect();
         self.start.clear();

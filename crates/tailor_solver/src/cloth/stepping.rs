@@ -55,7 +55,7 @@ impl Cloth {
                 .mesh
                 .lengths
                 .iter()
-                .zip(&self.lengths.target)
+                .zip(&*self.lengths.target)
                 .map(|(own, &set)| own.max(set));
             let pins = Vec::from_iter(self.pins.iter().map(|pin| pin.particle));
             self.tethers = Tethers::new(

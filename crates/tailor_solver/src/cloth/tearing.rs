@@ -54,7 +54,13 @@ impl Cloth {
         let (points, mut found) = (self.points(), Vec::new());
         // Most edges are ruled out by their squares, which are cheaper.
         let slack = 0.999 * (1.0 + limit);
-        for (edge, (ends, &own)) in self.mesh.edges().iter().zip(&self.mesh.lengths).enumerate() {
+        for (edge, (ends, &own)) in self
+            .mesh
+            .edges()
+            .iter()
+            .zip(&*self.mesh.lengths)
+            .enumerate()
+        {
             let [a, b] = ends.map(|end| Vec3A::from_vec4(points[end as usize]));
             if a.distance_squared(b) > (own * slack).powi(2) {
                 let strain = a.distance(b) / own.max(self.lengths.current(edge)) - 1.0;

@@ -118,7 +118,7 @@ impl Snags {
         particles.resize(points.len(), Particle::default());
         let limit = if self.any_loose { CAUGHT_AGAIN } else { CAUGHT };
         let (kept, mut found) = ((-2.0 * DECAY * duration).exp(), false);
-        for ((edge, &rest), usual) in mesh.edges().iter().zip(&mesh.lengths).zip(&mut self.usual) {
+        for ((edge, &rest), usual) in mesh.edges().iter().zip(&*mesh.lengths).zip(&mut self.usual) {
             let [a, b] = edge.map(|end| end as usize);
             let squared = (points[a] - points[b]).truncate().length_squared();
             *usual = squared.max(*usual * kept).min(*usual).max(rest * rest);

@@ -60,9 +60,10 @@ impl Bundles {
 
     #[cold]
     fn grow(&mut self) {
-        let (count, more) = (self.codes.len(), self.codes.len() / 4 + LANES);
+        let (count, more) = (self.codes.len(), self.codes.len() / 10 + LANES);
         self.codes.reserve_exact(more);
         self.codes.resize(count + more, Codes::default());
+        self.rests.reserve_exact(more);
         self.rests
             .extend((count + 2..=count + more).map(|next| List(next as u32)));
         self.rests.push(List::EMPTY);

@@ -8,16 +8,17 @@ use crate::{boxes::Columns, simd::*};
 /// Averages what is asked of each particle, so that many constraints move it no faster than one.
 #[derive(Debug, Default)]
 pub(super) struct Recovery {
-    /// For each particle, a weighted sum of shifts, with the sum of the weights as `w`.
-    sums: Vec<Vec4>,
-    asked: Vec<u32>,
+    /// Particles, each with a weighted sum of shifts, and the sum of the weights as `w`.
+    asked: Vec<(Vec4, u32)>,
+    /// For each particle, its place among those, counted from one.
+    places: Vec<u32>,
     furthest: f32,
 }
 
 impl Recovery {
     /// Starts a substep in which no particle is to move more than `furthest`.
     pub fn begin(&mut self, furthest: f32, particles: usize) {
-        self.sums.resize(particles, Vec4::ZERO);
+        self.places.resize(particles, 0);
         self.furthest = furthest;
     }
 
@@ -30,11 +31,12 @@ impl Recovery {
             for lane in Bits(Bits::of(step.simd_gt(0.0)).0 & u32::from(flags.overlapping)) {
                 for (corner, (shares, weights)) in shares.iter().zip(&state.weights).enumerate() {
                     let particle = group.particles.particle(corner, lane);
-                    let sum = &mut self.sums[particle as usize];
-                    if sum.w == 0.0 {
-                        self.asked.push(particle);
+                    let place = &mut self.places[particle as usize];
+                    if *place == 0 {
+                        self.asked.push((Vec4::ZERO, particle));
+                        *place = self.asked.len() as u32;
                     }
-                    *sum += (shifts.get(lane) * shares[lane]).extend(weights[lane].abs());
+                    self.asked[*place as usize - 1].0 += (shifts.get(lane) * shares[lane]).extend(weights[lane].abs());
                 }
             }
         });
@@ -42,8 +44,9 @@ impl Recovery {
 
     /// Shifts where the particles began, where they are and where free flight takes them.
     pub fn apply(&mut self, mut places: [&mut [Vec4]; 3]) {
-        for particle in self.asked.drain(..).map(|particle| particle as usize) {
-            let sum = std::mem::take(&mut self.sums[particle]);
+        for (sum, particle) in self.asked.drain(..) {
+            let particle = particle as usize;
+            self.places[particle] = 0;
             let shift = sum.with_w(0.0) / sum.w.max(1.0);
             places
                 .iter_mut()

@@ -53,7 +53,17 @@ impl Runs {
     }
 
     #[inline]
-    fn push(&mut self, tracks: [u32; 2], overlaps: bool, places: impl Iterator<Item = Place>) {
+    fn push(
+        &mut self,
+        tracks: [u32; 2],
+        overlaps: bool,
+        places: impl ExactSizeIterator<Item = Place>,
+    ) {
+        // Doubling would leave a large pile with much unused.
+        if self.places.spare_capacity_mut().len() < places.len() {
+            self.places
+                .reserve_exact(places.len() + self.places.len() / 4);
+        }
         let first = self.places.len() as u32;
         self.places.extend(places);
         let places = first..self.places.len() as u32;
@@ -206,12 +216,11 @@ impl Touching {
     pub fn hold(&mut self, h: f32, statuses: &[Status], previous: &[Vec4]) {
         for run in self.list.runs.iter_mut().filter(|run| run.overlaps) {
             run.overlaps = false;
+            let give = Give::new(h, statuses, run.tracks);
             for &place in &self.list.places[run.places.start as usize..run.places.end as usize] {
-                run.overlaps |= self.schedule.hold(
-                    place,
-                    |thickness| Give::new(h, statuses, run.tracks).of(thickness),
-                    previous,
-                );
+                run.overlaps |= self
+                    .schedule
+                    .hold(place, |thickness| give.of(thickness), previous);
             }
         }
     }

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     Bounds, MeshError,
-    batches::Batches,
     buckets::Buckets,
     constraints::{bending::Hinges, weave::Weave},
     parts::Parts,
@@ -103,20 +102,11 @@ pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> C
         }
     }
     let areas = particle_areas(&triangles, &shapes, rest.len());
-    let all = Parts::one(rest.len());
-    let (faces, weave) = match cut {
-        Some(Cut {
-            before, changed, ..
-        }) => (
-            (before.faces).repacked(changed.iter().copied(), |face| triangles[face], &all),
-            (before.weave.as_ref())
-                .map(|weave| weave.after_cut(changed, &triangles, &shapes, &parts)),
-        ),
-        None => (
-            Batches::in_order(&triangles, &all),
-            (!matches!(source.layout, Layout::Plain))
-                .then(|| Weave::new(&triangles, &shapes, &parts)),
-        ),
+    let weave = match cut {
+        Some(cut) => (cut.before.weave.as_ref())
+            .map(|weave| weave.after_cut(&cut.changed, &triangles, &shapes, &parts)),
+        None => (!matches!(source.layout, Layout::Plain))
+            .then(|| Weave::new(&triangles, &shapes, &parts)),
     };
     let mut mesh = ClothMesh {
         particle_of_vertex: source
@@ -136,13 +126,12 @@ pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> C
         hinges: Hinges::default(),
         links: Default::default(),
         patches: Default::default(),
-        faces,
         parts,
         rest,
         triangles,
         shapes,
         topology,
-        lengths,
+        lengths: lengths.into(),
         source,
     };
     if mesh.source.is_simulated {

@@ -90,17 +90,17 @@ fn is_on_border(topology: &Topology, face: usize) -> bool {
 
 fn pick(topology: &Topology) -> Vec<bool> {
     let count = topology.triangle_edges.len();
+    let all = topology.neighbours();
     let neighbours = |face: usize| {
-        (3 * face as u32..3 * face as u32 + 3)
-            .filter_map(|side| topology.across(side))
-            .map(|side| side as usize / 3)
+        let others = all[face].iter().map(|&other| other as usize);
+        others.filter(move |&other| other != face)
     };
     // Leaving out the triangle with the fewest open neighbours first grows a chequerboard.
     let mut open = vec![3; count];
     let mut picked = vec![None; count];
     let mut queues = [const { Vec::new() }; 4];
     queues[3].extend((0..count).rev());
-    let mut picks = Vec::from_iter((0..count).filter(|&face| is_on_border(topology, face)));
+    let mut picks = Vec::from_iter((0..count).filter(|&face| neighbours(face).count() < 3));
     loop {
         for face in picks.drain(..) {
             if picked[face].is_none() {

@@ -26,7 +26,7 @@ pub(crate) use unfold::Unfolder;
 
 use crate::{
     Bounds, MeshError, ValueError, VertexError,
-    batches::Batches,
+    batch::Batch,
     constraints::{bending::Hinges, hinge::Flap, link::Links, weave::Weave},
     parts::Parts,
     patch::Patch,
@@ -62,10 +62,8 @@ pub struct ClothMesh {
     pub(crate) shapes: Shapes,
     pub(crate) topology: Topology,
     /// For each edge, the longest of its sides. They differ along a gathered seam.
-    pub(crate) lengths: Vec<f32>,
+    pub(crate) lengths: Arc<[f32]>,
     pub(crate) parts: Parts,
-    /// All triangles as one part, for kernels that only gather and accumulate.
-    pub(crate) faces: Batches<3>,
     pub(crate) cover: Cover,
     pub(crate) weave: Option<Weave>,
     pub(crate) hinges: Hinges,
@@ -281,6 +279,28 @@ impl ClothMesh {
     /// Built when first needed, since a mesh is often remade a few times before it is used.
     pub(crate) fn links(&self) -> &[Links] {
         self.links.get_or_init(|| Links::of_parts(self))
+    }
+
+    /// The batches that hold all triangles, for kernels that only gather and accumulate.
+    pub(crate) fn face_batch_count(&self) -> usize {
+        self.triangles.len().div_ceil(LANES)
+    }
+
+    /// Lanes take turns from distant parts of the list, so sums rarely wait for each other.
+    #[inline(always)]
+    pub(crate) fn face_in(&self, batch: usize, lane: usize) -> usize {
+        lane * self.face_batch_count() + batch
+    }
+
+    /// Spare lanes have no area.
+    #[inline(always)]
+    pub(crate) fn face_batch<S: Simd>(&self, simd: S, batch: usize) -> Batch<3> {
+        let face = |lane| {
+            self.triangles
+                .get(self.face_in(batch, lane))
+                .unwrap_or(&[0; 3])
+        };
+        Batch::of_triangles(simd, face)
     }
 
     /// Blocks that hold the particles, and at least one spare for unused lanes to work on.

@@ -12,8 +12,6 @@ pub(crate) struct Topology {
     /// `triangle * 3 + k` for every side, grouped by edge.
     sides: Vec<u32>,
     side_starts: Vec<u32>,
-    /// For each side, the only other one on its edge, or else itself.
-    across: Vec<u32>,
 }
 
 impl Topology {
@@ -58,12 +56,6 @@ impl Topology {
         side_starts[count] = sides.len() as u32;
         edges.truncate(count);
         side_starts.truncate(count + 1);
-        let mut across = Vec::from_iter(0..sides.len() as u32);
-        for range in side_starts.windows(2) {
-            if let [a, b] = sides[range[0] as usize..range[1] as usize] {
-                (across[a as usize], across[b as usize]) = (b, a);
-            }
-        }
         edges.shrink_to_fit();
         side_starts.shrink_to_fit();
         Self {
@@ -71,7 +63,6 @@ impl Topology {
             triangle_edges,
             sides,
             side_starts,
-            across,
         }
     }
 
@@ -89,7 +80,25 @@ impl Topology {
     /// The other side on the edge of `side`, if there is exactly one.
     #[inline]
     pub fn across(&self, side: u32) -> Option<u32> {
-        Some(self.across[side as usize]).filter(|&other| other != side)
+        match self.sides(self.edge(side)) {
+            &[a, b] => Some(a ^ b ^ side),
+            _ => None,
+        }
+    }
+
+    /// For each triangle and side, the triangle [`across`](Self::across) it, or else itself.
+    pub fn neighbours(&self) -> Vec<[u32; 3]> {
+        let mut all = Vec::from_iter((0..self.triangle_edges.len() as u32).map(|face| [face; 3]));
+        for [a, b] in self.pairs() {
+            let all = all.as_flattened_mut();
+            (all[a as usize], all[b as usize]) = (b / 3, a / 3);
+        }
+        all
+    }
+
+    /// The sides of each edge that has exactly two.
+    fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        (0..self.edges.len()).filter_map(|edge| self.sides(edge).try_into().ok())
     }
 
     pub fn find_edge(&self, a: u32, b: u32) -> Option<usize> {
@@ -105,8 +114,7 @@ impl Topology {
     /// Which triangles to flip so that neighbours wind alike. In each piece, the majority stays.
     pub fn flips(&self, triangles: &[[u32; 3]]) -> Vec<bool> {
         let start = |side: u32| triangles.as_flattened()[side as usize];
-        let agrees = |(&other, side): (&u32, u32)| (other == side) | (start(other) != start(side));
-        if self.across.iter().zip(0..).all(agrees) {
+        if self.pairs().all(|[a, b]| start(a) != start(b)) {
             return vec![false; triangles.len()];
         }
         let mut flips = vec![None; triangles.len()];
@@ -122,7 +130,7 @@ impl Topology {
             while let Some(&triangle) = piece.get(visited) {
                 visited += 1;
                 for a in 3 * triangle as u32..3 * triangle as u32 + 3 {
-                    let b = self.across[a as usize];
+                    let b = self.across(a).unwrap_or(a);
                     let neighbour = b as usize / 3;
                     if flips[neighbour].is_none() {
                         flips[neighbour] =

@@ -202,16 +202,9 @@ impl Surface<'_> {
     /// For each of the `points`, on the triangle in its lane.
     #[inline(always)]
     fn nearest<S: Simd>(&self, points: Vectors<S>, triangles: u32x16<S>, time: f32) -> Nearest<S> {
-        let (simd, mut corners) = (triangles.simd, [[0; LANES]; 3]);
-        for (lane, triangle) in triangles.to_array().into_iter().enumerate() {
-            [corners[0][lane], corners[1][lane], corners[2][lane]] =
-                self.mesh.triangles[triangle as usize];
-        }
-        let batch = Batch::from_corners([
-            vector(simd, corners[0]),
-            vector(simd, corners[1]),
-            vector(simd, corners[2]),
-        ]);
+        let (simd, triangles) = (triangles.simd, triangles.to_array());
+        let batch =
+            Batch::of_triangles(simd, |lane| &self.mesh.triangles[triangles[lane] as usize]);
         let [[a, b, c], [da, db, dc]] = self.triangles(simd, &batch, time);
         let (found, face) = (on_triangle(points, [a, b, c]), (b - a).cross(c - a));
         let [u, v, w] = found.weights;
