@@ -13,62 +13,28 @@ use crate::{simd::*, transpose::Particles};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Batch<const N: usize> {
     /// In bytes, which saves a shift for each access.
-    offsets: [[u32; LANES]; N],
+    offsets: [[u32; N]; LANES],
     /// Above every index in the batch.
     end: u32,
 }
 
 impl<const N: usize> Batch<N> {
-    pub fn new(constraints: [[u32; N]; LANES]) -> Self {
-        let highest = constraints
-            .as_flattened()
-            .iter()
-            .copied()
-            .max()
-            .unwrap_or(0);
-        assert!(highest < u32::MAX / 16, "too many particles");
-        Self {
-            offsets: std::array::from_fn(|corner| constraints.map(|indices| indices[corner] * 16)),
-            end: highest + 1,
-        }
-    }
-
-    /// From each corner's particles, for batches that are made as they are needed.
     #[inline(always)]
-    pub fn from_corners<S: Simd>(corners: [u32x16<S>; N]) -> Self {
-        let (mut offsets, mut highest) = ([[0; LANES]; N], corners[0]);
-        for (offsets, particles) in offsets.iter_mut().zip(corners) {
-            (particles << 4).store_array(offsets);
-            highest = highest.max(particles);
-        }
-        let highest = highest.reduce_max();
-        assert!(highest < u32::MAX / 16, "too many particles");
-        Self {
-            offsets,
-            end: highest + 1,
-        }
+    pub fn new(mut offsets: [[u32; N]; LANES]) -> Self {
+        let end = to_offsets(offsets.as_flattened_mut());
+        Self { offsets, end }
     }
 
     /// Replaces one lane's constraint.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, particles: [u32; N]) {
-        let highest = particles.into_iter().fold(0, u32::max);
-        assert!(highest < u32::MAX / 16, "too many particles");
-        self.end = self.end.max(highest + 1);
-        for (offsets, particle) in self.offsets.iter_mut().zip(particles) {
-            offsets[lane] = particle * 16;
-        }
+    pub fn set(&mut self, lane: usize, mut particles: [u32; N]) {
+        self.end = self.end.max(to_offsets(&mut particles));
+        self.offsets[lane] = particles;
     }
 
     #[inline(always)]
     pub fn particle(&self, corner: usize, lane: usize) -> u32 {
-        self.offsets[corner][lane] / 16
-    }
-
-    /// One corner of every constraint.
-    #[inline(always)]
-    pub fn particles<S: Simd>(&self, simd: S, corner: usize) -> u32x16<S> {
-        vector::<_, u32x16<_>>(simd, self.offsets[corner]) >> 4
+        self.offsets[lane][corner] / 16
     }
 
     /// Loads one corner of every constraint.
@@ -78,7 +44,8 @@ impl<const N: usize> Batch<N> {
         Points::from_each(
             simd,
             &Corner {
-                offsets: &self.offsets[corner],
+                offsets: &self.offsets,
+                corner,
                 particles,
             },
         )
@@ -105,12 +72,12 @@ impl<const N: usize> Batch<N> {
         points: Points<S>,
     ) {
         assert!(self.end as usize <= particles.len());
-        for (mut value, &offset) in points.into_each().into_iter().zip(&self.offsets[corner]) {
+        for (mut value, offsets) in points.into_each().into_iter().zip(&self.offsets) {
             // SAFETY: the offset is that of an index below `end`, which is in bounds.
             let particle = unsafe {
                 &mut *particles
                     .as_mut_ptr()
-                    .byte_add(offset as usize)
+                    .byte_add(offsets[corner] as usize)
                     .cast::<Unaligned>()
             };
             if ADD {
@@ -121,18 +88,31 @@ impl<const N: usize> Batch<N> {
     }
 }
 
+/// Turns indices into offsets, and returns an index above them all.
+#[inline(always)]
+fn to_offsets(particles: &mut [u32]) -> u32 {
+    let mut highest = 0;
+    for particle in particles {
+        highest = highest.max(*particle);
+        *particle <<= 4;
+    }
+    assert!(highest < u32::MAX / 16, "too many particles");
+    highest + 1
+}
+
 /// One corner of a batch whose bounds have been checked.
-struct Corner<'a> {
-    offsets: &'a [u32; LANES],
+struct Corner<'a, const N: usize> {
+    offsets: &'a [[u32; N]; LANES],
+    corner: usize,
     particles: &'a [Vec4],
 }
 
-impl Particles for Corner<'_> {
+impl<const N: usize> Particles for Corner<'_, N> {
     #[inline(always)]
     fn at(&self, lane: usize) -> [f32; 4] {
         let first = self.particles.as_ptr().cast::<Unaligned>();
         // SAFETY: the offset is that of an index below the batch's `end`, which is in bounds.
-        unsafe { (*first.byte_add(self.offsets[lane] as usize)).0 }
+        unsafe { (*first.byte_add(self.offsets[lane][self.corner] as usize)).0 }
     }
 }
 
@@ -140,17 +120,19 @@ impl Particles for Corner<'_> {
 #[repr(C, packed)]
 struct Unaligned([f32; 4]);
 
-impl Batch<3> {
-    /// From the triangle in each lane, for batches that are made as they are needed.
+impl Batch<1> {
     #[inline(always)]
-    pub fn of_triangles<'a, S: Simd>(simd: S, triangle: impl Fn(usize) -> &'a [u32; 3]) -> Self {
-        let [mut a, mut b, mut c] = [[0; LANES]; 3];
-        for lane in 0..LANES {
-            [a[lane], b[lane], c[lane]] = *triangle(lane);
-        }
-        Self::from_corners([vector(simd, a), vector(simd, b), vector(simd, c)])
+    pub fn of<S: Simd>(particles: u32x16<S>) -> Self {
+        Self::new(bytemuck::cast(particles.to_array()))
     }
 
+    #[inline(always)]
+    pub fn particles<S: Simd>(&self, simd: S) -> u32x16<S> {
+        vector::<_, u32x16<_>>(simd, bytemuck::cast(self.offsets)) >> 4
+    }
+}
+
+impl Batch<3> {
     /// Loads sixteen triangles.
     #[inline(always)]
     pub fn gather_all<S: Simd>(&self, simd: S, particles: &[Vec4]) -> [Points<S>; 3] {

@@ -230,7 +230,10 @@ impl Island {
             let hold = Hold::new(longest * 1.001, step.rate);
             let h = step.substep();
             self.in_parts(threads, &|_, particles| {
-                particles.look_ahead(hold.look_ahead())
+                if hold.substeps < substeps {
+                    particles.remember_external();
+                }
+                particles.look_ahead(hold.look_ahead());
             });
             for substep in 0..substeps {
                 let bends =
@@ -245,6 +248,7 @@ impl Island {
                     self.in_parts(threads, &|_, particles| {
                         particles.update_velocities(h);
                         if bends_next {
+                            particles.forget_bending();
                             particles.look_ahead(hold.look_ahead());
                         }
                     });

@@ -23,9 +23,9 @@ pub(crate) struct Particles {
     pub velocity: Vec<Block>,
     /// What the stretch constraints did in the last substep, as an acceleration.
     pub tension: Vec<Block>,
-    /// Gravity and air, held for a step.
-    pub external: Vec<Block>,
-    /// `external` plus bending, held for a few substeps.
+    /// Gravity and air, kept for a step that bends more than once.
+    external: Vec<Block>,
+    /// Gravity and air, and then bending too, held for a few substeps.
     pub acceleration: Vec<Block>,
     /// Where the particles would end the substep with no constraints. Empty unless it is wanted.
     pub free: Vec<Block>,
@@ -155,10 +155,17 @@ impl<'a> Slice<'a> {
         }
     }
 
-    /// Starts `acceleration` afresh, and has the next substep begin with `position` where the
-    /// particles will be in `time`.
-    pub fn look_ahead(&mut self, time: f32) {
+    /// Keeps `acceleration` for [`forget_bending`](Self::forget_bending) to go back to.
+    pub fn remember_external(&mut self) {
+        self.external.copy_from_slice(self.acceleration);
+    }
+
+    pub fn forget_bending(&mut self) {
         self.acceleration.copy_from_slice(self.external);
+    }
+
+    /// Has the next substep begin with `position` where the particles will be in `time`.
+    pub fn look_ahead(&mut self, time: f32) {
         extrapolate(self.position, self.velocity, time, self.previous);
     }
 

@@ -12,7 +12,7 @@ const OUTLIERS: f32 = 0.01;
 /// Substeps go down only with this much to spare, so that they settle on one count.
 const RELAXED: f32 = 0.94;
 /// The share of its substeps that a relaxed cloth drops in a second.
-const DECAY: f32 = 3.0;
+const DECAY: f32 = 4.0;
 const FEWEST: f32 = 4.0;
 /// Most cloth needs no more than the fewest, so low quality must go lower to save anything.
 const FEWEST_AT_LOW: f32 = 3.0;

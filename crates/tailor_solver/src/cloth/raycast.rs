@@ -31,7 +31,7 @@ impl Cloth {
         let (mut distance, mut face) = (f32::INFINITY, None);
         // Möller and Trumbore's test, a little generous so that rays cannot slip along edges.
         kernel!(simd => for index in 0..self.mesh.face_batch_count() {
-            let [a, b, c] = self.mesh.face_batch(simd, index).gather_all(simd, each(&self.position));
+            let [a, b, c] = self.mesh.face_batch(index).gather_all(simd, each(&self.position));
             let (first, second, offset) = (b.xyz - a.xyz, c.xyz - a.xyz, Vectors::splat(simd, origin) - a.xyz);
             let direction = Vectors::splat(simd, direction);
             let (p, q) = (direction.cross(second), offset.cross(first));

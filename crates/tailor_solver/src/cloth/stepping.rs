@@ -155,7 +155,7 @@ impl Cloth {
             &exposure,
             step,
             &mut particles.previous[blocks.clone()],
-            &mut particles.external[blocks.clone()],
+            &mut particles.acceleration[blocks.clone()],
         );
 
         let at_end = |pin: u32| {

@@ -7,7 +7,7 @@ use crate::{ClothMesh, simd::*};
 /// The viscosity at a damping of 1, in m²/s. A ripple of wave number k decays at viscosity · k².
 const FULL_VISCOSITY: f32 = 0.02;
 /// Where cloth presses on cloth its fibres are crushed and rub, and it is this many times as viscous.
-const PRESSED: f32 = 5.0;
+const PRESSED: f32 = 8.0;
 
 /// `contacts` is not zero for a particle that touches cloth, and may be empty if none does.
 pub(crate) fn damp(

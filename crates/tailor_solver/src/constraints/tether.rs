@@ -191,8 +191,11 @@ impl Tethers {
                 };
                 let (delta, lengths) = (points.xyz - anchor, &self.lengths[index]);
                 read_ahead(lengths);
-                let (distance, reach) = (delta.length(), lengths.load(simd).mul_add(strain + 1.0, slack.extra));
-                points.xyz = points.xyz.add_scaled(delta, (reach - distance).min(0.0) / distance);
+                let reach = lengths.load(simd).mul_add(strain + 1.0, slack.extra);
+                let (squared, limit) = (delta.length_squared(), reach * reach);
+                // Nearly reach / distance − 1 and never past it, with no square root to wait for.
+                let pull = (limit - squared).min(0.0) / squared.mul_add(1.5, limit.mul_add(0.5, TINY));
+                points.xyz = points.xyz.add_scaled(delta, pull);
                 index += 1;
             }
             position.store(points);

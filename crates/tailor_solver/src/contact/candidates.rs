@@ -21,6 +21,8 @@ const REST_SHARE: f32 = 0.6;
 const SIZE_SHARE: f32 = 0.5;
 /// Whatever those say, they keep this share of their thickness.
 const THINNEST: f32 = 0.1;
+/// The pairs whose points of view are found together.
+const STAGED: usize = 8;
 
 /// Two patches now, and when the first of their paths run out.
 struct Pair<'a, S: Simd> {
@@ -45,9 +47,17 @@ impl Candidates {
     pub fn search(&mut self, pairs: &[[u32; 2]], tracks: &[Track]) {
         self.bundles.clear();
         self.counts.clear();
-        kernel!(simd => for &[a, b] in pairs {
-            let counts = self.find(simd, [&tracks[a as usize], &tracks[b as usize]]);
-            self.counts.push(counts);
+        let both = |&[a, b]: &[u32; 2]| [&tracks[a as usize], &tracks[b as usize]];
+        kernel!(simd => for pairs in pairs.chunks(STAGED) {
+            // A point of view is a long chain of waits, and those of several pairs overlap.
+            let mut views = [(Mat3::ZERO, Vec3::ZERO); STAGED];
+            for (view, pair) in views.iter_mut().zip(pairs) {
+                *view = point_of_view(both(pair));
+            }
+            for (view, pair) in views.iter().zip(pairs) {
+                let counts = self.find(simd, both(pair), view);
+                self.counts.push(counts);
+            }
         });
     }
 
@@ -65,9 +75,13 @@ impl Candidates {
     }
 
     #[inline(always)]
-    fn find<S: Simd>(&mut self, simd: S, tracks: [&Track; 2]) -> Option<[u32; 2]> {
+    fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        tracks: [&Track; 2],
+        (axes, drift): &(Mat3, Vec3),
+    ) -> Option<[u32; 2]> {
         let duration = tracks[0].paths.remaining().min(tracks[1].paths.remaining());
-        let (axes, drift) = point_of_view(tracks);
         let gone = Vectors::splat(simd, drift * duration);
         let [mut start, mut end] = [[[gone; 2]; 2]; 2];
         for (side, Track { paths, .. }) in tracks.into_iter().enumerate() {
@@ -76,8 +90,8 @@ impl Candidates {
                 paths.at(simd, paths.age + duration),
             );
             for half in 0..2 {
-                start[side][half] = now[half].transformed(&axes);
-                end[side][half] = (then[half] - gone).transformed(&axes);
+                start[side][half] = now[half].transformed(axes);
+                end[side][half] = (then[half] - gone).transformed(axes);
             }
         }
         let reach = |kind| tracks[0].reach(kind) + tracks[1].reach(kind);

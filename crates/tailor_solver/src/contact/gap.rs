@@ -19,7 +19,7 @@ impl Kind {
     pub fn share(self) -> f32 {
         match self {
             Self::VertexTriangle => 1.0,
-            Self::EdgeEdge => 0.6,
+            Self::EdgeEdge => 0.5,
         }
     }
 

@@ -174,8 +174,7 @@ impl Near {
         }
         for gaps in &mut self.room[..count] {
             let (codes, distance) = (gaps.codes.load(simd), gaps.distances.load(simd));
-            let cover =
-                Batch::from_corners([codes & (2 * SLOTS as u32 - 1)]).gather(simd, &covers, 0);
+            let cover = Batch::of(codes & (2 * SLOTS as u32 - 1)).gather(simd, &covers, 0);
             let is_covered =
                 cover.w.simd_le(distance) & cover.xyz.dot(gaps.normals.load(simd)).simd_gt(COVERED);
             gaps.near &= !(gaps.spare & Bits::of(is_covered).0);

@@ -108,15 +108,22 @@ impl Pairs {
                 let wanted = S::mask32s::from_bitmask(simd, all >> start);
 
                 let (slots, others) = (slot_bits(others, M), others << (N as u32 * SLOT_BITS));
-                for (row, (&code, &shared)) in row_codes.iter().zip(&shared).enumerate() {
+                // Within one patch, each pair of edges is wanted only once.
+                let is_halved = N == M && alone;
+                let last = if is_halved {
+                    start + S::u32s::LEN
+                } else {
+                    rows.count
+                };
+                for (row, (&code, &shared)) in row_codes.iter().zip(&shared).take(last).enumerate()
+                {
                     let mut own = boxes;
                     for (side, stored) in own.iter_mut().zip(rows.boxes.as_flattened()) {
                         *side = S::u32s::splat(simd, stored[row / LANES].0[row % LANES]).bitcast();
                     }
                     let mut chosen = wanted
                         & (gaps(own, boxes).bitcast::<S::u32s>() | (slots & shared)).simd_eq(0);
-                    // Within one patch, each pair of edges is wanted only once.
-                    if N == M && alone {
+                    if is_halved {
                         chosen &= S::mask32s::from_bitmask(simd, u64::MAX << row >> start);
                     }
                     count += append_register(&mut codes[count..], others | code, chosen);

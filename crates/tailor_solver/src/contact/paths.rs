@@ -13,11 +13,11 @@ use crate::{
 /// Paths that stand still need only this share of the leeway, which saves candidates.
 const NARROWED: f32 = 0.7;
 /// Where cloth rubs, a path's velocity goes up to this share of the way to the recent mean,
-const SMOOTHING: f32 = 0.6;
+const SMOOTHING: f32 = 0.75;
 /// which may put its first substep off by this share of the leeway.
 const NOISE: f32 = 0.3;
 /// The longest that a path holds, in seconds. One that stands still is renewed for nothing.
-const LONGEST_LIFE: f32 = 0.05;
+const LONGEST_LIFE: f32 = 0.04;
 
 #[derive(Debug, Default)]
 pub(super) struct Paths {

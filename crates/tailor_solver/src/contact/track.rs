@@ -147,8 +147,8 @@ impl Track {
     pub fn particles<S: Simd>(&self, simd: S) -> [[u32; LANES]; 2] {
         let [low, high] = &self.slots;
         [
-            low.particles(simd, 0).to_array(),
-            high.particles(simd, 0).to_array(),
+            low.particles(simd).to_array(),
+            high.particles(simd).to_array(),
         ]
     }
 

@@ -294,13 +294,13 @@ impl ClothMesh {
 
     /// Spare lanes have no area.
     #[inline(always)]
-    pub(crate) fn face_batch<S: Simd>(&self, simd: S, batch: usize) -> Batch<3> {
+    pub(crate) fn face_batch(&self, batch: usize) -> Batch<3> {
         let face = |lane| {
             self.triangles
                 .get(self.face_in(batch, lane))
                 .unwrap_or(&[0; 3])
         };
-        Batch::of_triangles(simd, face)
+        Batch::new(std::array::from_fn(|lane| *face(lane)))
     }
 
     /// Blocks that hold the particles, and at least one spare for unused lanes to work on.

@@ -202,9 +202,11 @@ impl Surface<'_> {
     /// For each of the `points`, on the triangle in its lane.
     #[inline(always)]
     fn nearest<S: Simd>(&self, points: Vectors<S>, triangles: u32x16<S>, time: f32) -> Nearest<S> {
-        let (simd, triangles) = (triangles.simd, triangles.to_array());
-        let batch =
-            Batch::of_triangles(simd, |lane| &self.mesh.triangles[triangles[lane] as usize]);
+        let corners = |triangle: u32| self.mesh.triangles[triangle as usize];
+        let (simd, batch) = (
+            triangles.simd,
+            Batch::new(triangles.to_array().map(corners)),
+        );
         let [[a, b, c], [da, db, dc]] = self.triangles(simd, &batch, time);
         let (found, face) = (on_triangle(points, [a, b, c]), (b - a).cross(c - a));
         let [u, v, w] = found.weights;
