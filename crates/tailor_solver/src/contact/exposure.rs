@@ -91,7 +91,23 @@ impl Exposure {
         shapes: [[Slots<S>; 2]; T],
         [reach, edge_reach]: [f32; 2],
     ) -> bool {
-        let (first, last) = (&shapes[0], &shapes[T - 1]);
+        let shapes = [&shapes[0], &shapes[T - 1]];
+        let Some(between) = self.list(simd, tracks, shapes, reach) else {
+            return false;
+        };
+        self.bound(simd, Grid::over(between), shapes, [reach, edge_reach]);
+        true
+    }
+
+    /// Returns the box in which the patches may meet, if both have features there.
+    #[inline(always)]
+    fn list<S: Simd>(
+        &mut self,
+        simd: S,
+        tracks: [&Track; 2],
+        [first, last]: [&[Slots<S>; 2]; 2],
+        reach: f32,
+    ) -> Option<Bounds> {
         let (mut within, mut near) = ([[0; 6]; 2], [Bounds::EMPTY; 2]);
         for (side, within) in within.iter_mut().enumerate() {
             let other = Boxes::of_segments(first[1 - side])
@@ -118,22 +134,32 @@ impl Exposure {
                 .fold(u32::MAX, |least, &slots| least.min(slots))
                 == 0
             {
-                return false;
+                return None;
             }
         }
         for (side, [vertices, edges, triangles]) in self.0.iter_mut().enumerate() {
             let own = (tracks[side], side);
             triangles.list::<S, 3>(simd, own, TRIANGLES, within[side]);
             if triangles.count == 0 {
-                return false;
+                return None;
             }
             vertices.list::<S, 1>(simd, own, VERTICES, within[side]);
             edges.list::<S, 2>(simd, own, EDGES, within[side]);
         }
-        let grid = Grid::over(Bounds {
+        Some(Bounds {
             min: near[0].min.max(near[1].min),
             max: near[0].max.min(near[1].max),
-        });
+        })
+    }
+
+    #[inline(always)]
+    fn bound<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: Grid,
+        [first, last]: [&[Slots<S>; 2]; 2],
+        [reach, edge_reach]: [f32; 2],
+    ) {
         let mut places = *first;
         for (index, place) in places.as_flattened_mut().iter_mut().enumerate() {
             place.x = grid.places(simd, first[index / 2][index % 2]);
@@ -146,7 +172,6 @@ impl Exposure {
             edges.bound::<S, 2>(simd, &places, side, grid.steps(edge_reach) * side as u8);
             triangles.bound::<S, 3>(simd, &places, side, 0);
         }
-        true
     }
 }
 

@@ -52,35 +52,45 @@ fn t7_inner_forces_do_not_move_the_centre_of_mass() {
     assert_below(center_of_mass(&solver[id]).distance(start), 0.005);
 }
 
+/// The speed that is left of a ripple in the first of some sheets, which lie at these `heights`.
+fn ripples_left(damping: f32, heights: &[f32]) -> f32 {
+    let mut sheets = heights.iter().map(|&height| {
+        let fabric = Fabric {
+            damping,
+            ..Fabric::POPLIN
+        };
+        let mut cloth = made_of(sheet(at(0.0, height.into(), 0.0)), fabric);
+        for (vertex, point) in (0..).zip(positions(&cloth)) {
+            let speed = 0.01 * (point.x * std::f32::consts::TAU * 3.0).cos();
+            cloth.set_velocity(vertex, Vec3::Y * speed).unwrap();
+        }
+        cloth
+    });
+    let environment = Environment {
+        gravity: Vec3::ZERO,
+        ..VACUUM
+    };
+    let (mut solver, id) = world(environment, sheets.next().unwrap());
+    for sheet in sheets {
+        solver.add_cloth(sheet);
+    }
+    run(&mut solver, 0.3);
+    mean(&step_speeds(&mut solver, id))
+}
+
 #[test]
 fn damping_calms_ripples() {
-    let ripples_left = |damping| {
-        let mut cloth = made_of(
-            sheet(Pose::IDENTITY),
-            Fabric {
-                damping,
-                ..Fabric::POPLIN
-            },
-        );
-        for (vertex, point) in (0..).zip(positions(&cloth)) {
-            cloth
-                .set_velocity(
-                    vertex,
-                    Vec3::Y * 0.01 * (point.x * std::f32::consts::TAU * 3.0).cos(),
-                )
-                .unwrap();
-        }
-        let (mut solver, id) = world(
-            Environment {
-                gravity: Vec3::ZERO,
-                ..VACUUM
-            },
-            cloth,
-        );
-        run(&mut solver, 0.3);
-        mean(&step_speeds(&mut solver, id))
-    };
-    assert_below(ripples_left(1.0) / ripples_left(0.0), 0.3);
+    assert_below(ripples_left(1.0, &[0.0]) / ripples_left(0.0, &[0.0]), 0.3);
+}
+
+#[test]
+fn layers_that_touch_are_damped_more_unless_the_fabric_has_no_damping() {
+    let margin = ClothOptions::default().margin;
+    let against_alone =
+        |damping, gap| ripples_left(damping, &[0.0, gap]) / ripples_left(damping, &[0.0]);
+    assert_below(against_alone(0.1, 1.05 * margin), 0.5);
+    assert_near(against_alone(0.1, 4.0 * margin), 1.0, 0.02);
+    assert_near(against_alone(0.0, 1.05 * margin), 1.0, 0.02);
 }
 
 #[test]
