@@ -12,6 +12,9 @@ use crate::{Cloth, ColliderId, Pose, simd::*, solver::Colliders};
 /// it resists each m/s of a body against its pins with this share of the load that it bears: along
 /// that load, and across it or in turning.
 const HYSTERESIS: [f32; 2] = [10.0, 2.0];
+/// That fades with speed, and would let a ball creep over every bump of a mesh. So turning is also
+/// resisted at any speed, by this share of the load at a damping of 1.
+const ROLLING_RESISTANCE: f32 = 0.1;
 
 /// A body's departure from its engine's path, in one island.
 #[derive(Debug)]
@@ -179,7 +182,12 @@ impl BodyMotions {
                 .min(0.5 * substep.h / (along * body.inverse_mass + TINY));
             let drag = (yielding * along + (velocity - yielding) * across).clamp_length_max(1.0);
             let torque = (spin * across * arm_squared).clamp_length_max(arm_squared.sqrt());
-            motion.push(body, [-drag * load, -torque * load], substep.h);
+            let axis = spin.normalize_or_zero();
+            let rolling = ROLLING_RESISTANCE * cloth.fabric().damping * arm_squared.sqrt() * load;
+            let stopping =
+                spin.length() * substep.h / (axis.dot(body.inverse_inertia * axis) + TINY);
+            let torque = torque * load + axis * rolling.min(0.5 * stopping);
+            motion.push(body, [-drag * load, -torque], substep.h);
         }
     }
 

@@ -1,8 +1,6 @@
 //! The substeps that a cloth needs for what colliders are about to do to it. Its own count follows
 //! the stretch that it measures, which comes a frame too late for a blow.
 
-use glam::Vec3;
-
 use super::Collider;
 use crate::{Cloth, Quality, simd::LANES, substeps::NOMINAL_STEP};
 
