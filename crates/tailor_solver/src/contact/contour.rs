@@ -143,6 +143,15 @@ impl Contours {
         }
     }
 
+    pub fn has_pinches(&self) -> bool {
+        !self.pinches.is_empty()
+    }
+
+    /// Whether a crossing's curve ends in a fold that passes through itself.
+    pub fn is_pinched(&mut self, index: usize) -> bool {
+        !of_curve(&self.pinches, self.joined.find(2 * index as u32)).is_empty()
+    }
+
     /// A curve can be as short as any near it and still not be gone. Every other `attempt` therefore
     /// lifts one sheet through the other, to each side in turn.
     pub fn exit(&mut self, index: usize, snag: &Snag, sides: &Sides, attempt: u32) -> Exit {

@@ -164,10 +164,9 @@ impl Contacts {
         let positions = each_mut(&mut particles.position);
         let is_first = self.round == 0;
         if is_first {
-            self.recovery
-                .begin(self.untangler.speed() * h, positions.len());
-            self.recovery.ask(&self.touching.schedule, previous);
-            self.recovery.ask(&self.untangler.pulls, previous);
+            let [eased, pulled] = self.untangler.speeds().map(|speed| speed * h);
+            self.recovery.ask(&self.touching.schedule, eased, previous);
+            self.recovery.ask(&self.untangler.pulls, pulled, previous);
             self.recovery
                 .apply([previous, positions, each_mut(&mut particles.free)]);
             self.touching.hold(h, &self.watch.statuses, previous);

@@ -11,21 +11,15 @@ pub(super) struct Recovery {
     /// For each particle, a weighted sum of shifts, with the sum of the weights as `w`.
     sums: Vec<Vec4>,
     asked: Vec<u32>,
-    furthest: f32,
 }
 
 impl Recovery {
-    /// Starts a substep in which no particle is to move more than `furthest`.
-    pub fn begin(&mut self, furthest: f32, particles: usize) {
-        self.sums.resize(particles, Vec4::ZERO);
-        self.furthest = furthest;
-    }
-
-    /// Asks for a step toward the thickness of each constraint that overlaps.
-    pub fn ask(&mut self, schedule: &Schedule, previous: &[Vec4]) {
+    /// Asks for a step toward the thickness of each constraint that overlaps, of at most `furthest`.
+    pub fn ask(&mut self, schedule: &Schedule, furthest: f32, previous: &[Vec4]) {
+        self.sums.resize(previous.len(), Vec4::ZERO);
         kernel!(simd => for (flags, group) in schedule.groups().filter(|(flags, _)| flags.overlapping != 0) {
             let state = group.state(simd, previous);
-            let step = (state.thickness - state.distance).min(self.furthest);
+            let step = (state.thickness - state.distance).min(furthest);
             let (shifts, shares) = (Columns::of(state.normal * step), state.shares());
             for lane in Bits(Bits::of(step.simd_gt(0.0)).0 & u32::from(flags.overlapping)) {
                 for (corner, (shares, weights)) in shares.iter().zip(&state.weights).enumerate() {

@@ -24,6 +24,13 @@ const ATTEMPT_TIME: f32 = 0.25;
 const PACE: f32 = 20.0;
 /// The least and the most that this comes to, in m/s. Mere overlaps are eased at the least.
 const SPEED: [f32; 2] = [0.4, 0.83];
+/// Pinched curves slide up to this many times as fast, as they must drag a whole flap along.
+const HASTE: f32 = 3.0;
+/// Haste fades above this many crossings in each crossed patch, where slides would tear at each other.
+const CROWD: f32 = 16.0;
+/// Without progress, pinched curves are pulled through by this many thicknesses. After only one, a
+/// tight crease springs back.
+const OVERSHOOT: f32 = 4.0;
 /// Overlaps are eased for this many seconds after a crossing or a fresh start.
 pub(super) const EASING_TIME: f32 = 0.25;
 
@@ -40,12 +47,15 @@ pub(super) struct Untangler {
     stalled: f32,
     /// The shortest usual edge length in a crossing, or zero if there is none.
     spacing: f32,
+    /// How much of the haste is needed and safe, from 0 to 1.
+    urgency: f32,
 }
 
 impl Untangler {
-    /// How fast cloth may be moved out of overlaps and crossings, in m/s.
-    pub fn speed(&self) -> f32 {
-        (PACE * self.spacing).clamp(SPEED[0], SPEED[1])
+    /// How fast cloth is moved out of overlaps and crossings, in m/s: as usual, and in haste.
+    pub fn speeds(&self) -> [f32; 2] {
+        let usual = (PACE * self.spacing).clamp(SPEED[0], SPEED[1]);
+        [usual, usual * (1.0 + (HASTE - 1.0) * self.urgency)]
     }
 
     /// Finds the crossings, and plans how to move them through a step of `duration`.
@@ -85,15 +95,26 @@ impl Untangler {
             (self.fewest, self.stalled) = (self.snags.found.len(), 0.0);
         }
         let attempt = (self.stalled / ATTEMPT_TIME) as u32;
+        self.contours.trace(&self.snags.found, members, points);
+        let crossed = statuses.iter().filter(|status| status.suspect).count();
+        let crowding = self.snags.found.len() as f32 / (CROWD * crossed as f32);
+        self.urgency = f32::from(self.contours.has_pinches()) / crowding.max(1.0).powi(2);
+        let [usual, hasty] = self.speeds();
         sides.escapes.resize(points.len(), None);
         self.fatigue.resize(points.len(), 0.0);
-        self.contours.trace(&self.snags.found, members, points);
         for (index, snag) in self.snags.found.iter().enumerate() {
             let [a, b] = snag.tracks.map(|track| tracks[track as usize].thickness);
-            let (direction, furthest) = match self.contours.exit(index, snag, sides, attempt) {
-                Exit::Through(direction) => (direction, a.midpoint(b)),
-                Exit::Slide(direction) => (direction, f32::INFINITY),
-            };
+            let is_pinched = self.contours.is_pinched(index);
+            let (direction, speed, thicknesses) =
+                match self.contours.exit(index, snag, sides, attempt) {
+                    Exit::Through(direction) if is_pinched && attempt > 0 => {
+                        (direction, usual, OVERSHOOT)
+                    }
+                    Exit::Through(direction) => (direction, usual, 1.0),
+                    Exit::Slide(direction) if is_pinched => (direction, hasty, f32::INFINITY),
+                    Exit::Slide(direction) => (direction, usual, f32::INFINITY),
+                };
+            let furthest = thicknesses * a.midpoint(b);
             let (edge, triangle) = (snag.edge.iter(), snag.triangle.iter());
             let corners = edge
                 .map(|&p| (p, direction))
@@ -115,7 +136,7 @@ impl Untangler {
                     held: 0.0,
                     friction: 0.0,
                 };
-                let goal = pull.distance(points) + effort * self.speed() * duration;
+                let goal = pull.distance(points) + effort * speed * duration;
                 pull.thickness = goal.min(furthest);
                 pull.hold(0.0, points);
                 self.places.push(self.pulls.add(&pull, false));

@@ -287,14 +287,22 @@ fn a_higher_layer_ends_outside_a_tube_however_that_is_wound() {
     }
 }
 
+/// Heaps are chaotic, and about one in 40 takes longer. Four of twelve then do so in one run in 6,000.
 #[test]
 fn a_crumpled_tangle_comes_undone() {
-    let (mut solver, id) = dropped_sheet(false);
-    run(&mut solver, 0.8);
-    assert!(solver.cloth_crossings().len() > 100);
-    solver[id].set_options(ClothOptions::default()).unwrap();
-    run(&mut solver, 2.0);
-    assert_eq!(solver.cloth_crossings(), []);
+    let left = Vec::from_iter((0..12).map(|nudge| {
+        let (mut solver, id) = dropped_sheet(false);
+        let mut environment = Environment::EARTH;
+        environment.gravity *= 1.0 + 1e-6 * nudge as f32;
+        solver.set_environment(environment).unwrap();
+        run(&mut solver, 0.8);
+        assert!(solver.cloth_crossings().len() > 100);
+        solver[id].set_options(ClothOptions::default()).unwrap();
+        run(&mut solver, 2.0);
+        solver.cloth_crossings().len()
+    }));
+    let tangled = left.iter().filter(|&&crossings| crossings > 0).count();
+    assert!(tangled <= 3, "crossings left: {left:?}");
 }
 
 #[test]
