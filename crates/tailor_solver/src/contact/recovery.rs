@@ -12,21 +12,15 @@ pub(super) struct Recovery {
     asked: Vec<(Vec4, u32)>,
     /// For each particle, its place among those, counted from one.
     places: Vec<u32>,
-    furthest: f32,
 }
 
 impl Recovery {
-    /// Starts a substep in which no particle is to move more than `furthest`.
-    pub fn begin(&mut self, furthest: f32, particles: usize) {
-        self.places.resize(particles, 0);
-        self.furthest = furthest;
-    }
-
-    /// Asks for a step toward the thickness of each constraint that overlaps.
-    pub fn ask(&mut self, schedule: &Schedule, previous: &[Vec4]) {
+    /// Asks for a step toward the thickness of each constraint that overlaps, of at most `furthest`.
+    pub fn ask(&mut self, schedule: &Schedule, furthest: f32, previous: &[Vec4]) {
+        self.places.resize(previous.len(), 0);
         kernel!(simd => for (flags, group) in schedule.groups().filter(|(flags, _)| flags.overlapping != 0) {
             let state = group.state(simd, previous);
-            let step = (state.thickness - state.distance).min(self.furthest);
+            let step = (state.thickness - state.distance).min(furthest);
             let (shifts, shares) = (Columns::of(state.normal * step), state.shares());
             for lane in Bits(Bits::of(step.simd_gt(0.0)).0 & u32::from(flags.overlapping)) {
                 for (corner, (shares, weights)) in shares.iter().zip(&state.weights).enumerate() {
