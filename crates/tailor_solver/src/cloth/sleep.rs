@@ -4,7 +4,7 @@ use super::Cloth;
 use crate::{air::Air, simd::*};
 
 /// Cloth is still if no particle has gone `DRIFT` metres in `WINDOW` seconds, nor been faster than
-/// `SPEED` m/s. Speed alone would miss a slow slide, and distance alone a swing.
+/// `SPEED` m/s. Speed alone would miss a slow slide, and distance alone a shiver.
 const WINDOW: f32 = 0.5;
 const DRIFT: f32 = 0.001;
 const SPEED: f32 = 0.05;
@@ -49,14 +49,11 @@ impl Cloth {
         }
         let sleep = &mut self.sleep;
         sleep.elapsed += duration;
-        if sleep.snapshot.is_empty() || sleep.elapsed >= WINDOW {
-            let stayed =
-                |(&now, &before)| glam::Vec4::distance_squared(now, before) < DRIFT * DRIFT;
-            sleep.is_still = !sleep.snapshot.is_empty()
-                && each(&self.position)
-                    .iter()
-                    .zip(each(&sleep.snapshot))
-                    .all(stayed);
+        let stayed = |(&now, &before)| glam::Vec4::distance_squared(now, before) < DRIFT * DRIFT;
+        let mut places = each(&self.position).iter().zip(each(&sleep.snapshot));
+        let has_stayed = !sleep.snapshot.is_empty() && places.all(stayed);
+        if !has_stayed || sleep.elapsed >= WINDOW {
+            sleep.is_still = has_stayed;
             sleep.snapshot.clone_from(&self.position);
             sleep.elapsed = 0.0;
         }

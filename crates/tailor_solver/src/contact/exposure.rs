@@ -26,23 +26,25 @@ pub(super) struct Exposed {
 }
 
 impl Exposed {
-    /// Lists the features in `groups`, of `N` corners, that have a corner `within` each of six planes.
+    /// Lists the features in `groups`, of `N` corners, that have a corner `within` each set of slots.
     #[inline(always)]
     fn list<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         (track, side): (&Track, usize),
         groups: Range<usize>,
-        within: [u32; 6],
+        within: &[u32],
     ) {
         let mut count = 0;
         for group in groups {
             let codes = track.patch.groups[group].load(simd);
-            let (slots, mut outside) = (slot_bits(codes, N), Mask::splat(simd, false));
-            for plane in within {
-                outside |= (slots & plane).simd_eq(0);
+            let slots = slot_bits(codes, N);
+            let mut least = slots;
+            for &plane in within {
+                least = least.min(slots & plane);
             }
-            let chosen = Mask::from_bitmask(simd, track.patch.used[group].into()) & !outside;
+            let chosen =
+                Mask::from_bitmask(simd, track.patch.used[group].into()) & !least.simd_eq(0);
             let room = &mut self.codes.as_flattened_mut()[count..];
             count += append(room, codes | shifts(side, N), chosen);
         }
@@ -139,12 +141,13 @@ impl Exposure {
         }
         for (side, [vertices, edges, triangles]) in self.0.iter_mut().enumerate() {
             let own = (tracks[side], side);
-            triangles.list::<S, 3>(simd, own, TRIANGLES, within[side]);
+            triangles.list::<S, 3>(simd, own, TRIANGLES, &within[side]);
             if triangles.count == 0 {
                 return None;
             }
-            vertices.list::<S, 1>(simd, own, VERTICES, within[side]);
-            edges.list::<S, 2>(simd, own, EDGES, within[side]);
+            let inside = within[side].iter().fold(u32::MAX, |all, slots| all & slots);
+            vertices.list::<S, 1>(simd, own, VERTICES, &[inside]);
+            edges.list::<S, 2>(simd, own, EDGES, &within[side]);
         }
         Some(Bounds {
             min: near[0].min.max(near[1].min),
