@@ -127,8 +127,7 @@ pub(crate) fn inflate(
     positions: &[Vec4],
     accelerations: &mut [Vec4],
 ) {
-    kernel!(simd => for index in 0..mesh.face_batch_count() {
-        let batch = mesh.face_batch(index);
+    kernel!(simd => for batch in mesh.faces() {
         let corners @ [a, b, c] = batch.gather_all(simd, positions);
         let normal = (b.xyz - a.xyz).cross(c.xyz - a.xyz);
         for (corner, point) in corners.into_iter().enumerate() {

@@ -30,8 +30,7 @@ impl Cloth {
         self.normals.resize(self.position.len(), Block::default());
         let (positions, normals) = (each(&self.position), &mut self.normals[..]);
         kernel!(simd => {
-            for index in 0..self.mesh.face_batch_count() {
-                let batch = self.mesh.face_batch(index);
+            for batch in self.mesh.faces() {
                 let [a, b, c] = batch.gather_all(simd, positions);
                 let weighted = (b.xyz - a.xyz).cross(c.xyz - a.xyz);
                 for corner in 0..3 {

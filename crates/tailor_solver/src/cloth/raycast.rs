@@ -30,8 +30,8 @@ impl Cloth {
         }
         let (mut distance, mut face) = (f32::INFINITY, None);
         // Möller and Trumbore's test, a little generous so that rays cannot slip along edges.
-        kernel!(simd => for index in 0..self.mesh.face_batch_count() {
-            let [a, b, c] = self.mesh.face_batch(index).gather_all(simd, each(&self.position));
+        kernel!(simd => for (index, batch) in self.mesh.faces().iter().enumerate() {
+            let [a, b, c] = batch.gather_all(simd, each(&self.position));
             let (first, second, offset) = (b.xyz - a.xyz, c.xyz - a.xyz, Vectors::splat(simd, origin) - a.xyz);
             let direction = Vectors::splat(simd, direction);
             let (p, q) = (direction.cross(second), offset.cross(first));

@@ -126,6 +126,7 @@ pub(super) fn complete(source: Source, surface: Surface, cut: Option<&Cut>) -> C
         hinges: Hinges::default(),
         links: Default::default(),
         patches: Default::default(),
+        faces: Default::default(),
         parts,
         rest,
         triangles,

@@ -70,6 +70,7 @@ pub struct ClothMesh {
     /// For each part, and then for the whole.
     links: OnceLock<Vec<Links>>,
     patches: OnceLock<Vec<Arc<Patch>>>,
+    faces: OnceLock<Vec<Batch<3>>>,
 }
 
 impl ClothMesh {
@@ -281,26 +282,20 @@ impl ClothMesh {
         self.links.get_or_init(|| Links::of_parts(self))
     }
 
-    /// The batches that hold all triangles, for kernels that only gather and accumulate.
-    pub(crate) fn face_batch_count(&self) -> usize {
-        self.triangles.len().div_ceil(LANES)
+    /// All triangles, for kernels that only gather and accumulate. Spare lanes have no area. Cloth
+    /// that is never drawn, picked or inflated does not build this.
+    pub(crate) fn faces(&self) -> &[Batch<3>] {
+        self.faces.get_or_init(|| {
+            let corners = |face| self.triangles.get(face).copied().unwrap_or_default();
+            let lanes = |batch| std::array::from_fn(|lane| corners(self.face_in(batch, lane)));
+            let batches = 0..self.triangles.len().div_ceil(LANES);
+            batches.map(|batch| Batch::new(lanes(batch))).collect()
+        })
     }
 
     /// Lanes take turns from distant parts of the list, so sums rarely wait for each other.
-    #[inline(always)]
     pub(crate) fn face_in(&self, batch: usize, lane: usize) -> usize {
-        lane * self.face_batch_count() + batch
-    }
-
-    /// Spare lanes have no area.
-    #[inline(always)]
-    pub(crate) fn face_batch(&self, batch: usize) -> Batch<3> {
-        let face = |lane| {
-            self.triangles
-                .get(self.face_in(batch, lane))
-                .unwrap_or(&[0; 3])
-        };
-        Batch::new(std::array::from_fn(|lane| *face(lane)))
+        lane * self.triangles.len().div_ceil(LANES) + batch
     }
 
     /// Blocks that hold the particles, and at least one spare for unused lanes to work on.
