@@ -50,7 +50,7 @@ fn swing(time: Res<Time>, mut ball: Single<&mut Transform, With<Ball>>) {
     ball.translation = Vec3::new(-0.3, 1.0, -0.8 * (0.6 * time.elapsed_secs()).min(3.0).cos());
 }
 
-fn slash(click: On<Pointer<Click>>, mut cloths: ResMut<Cloths>) -> Result {
+fn slash(click: On<PointerClick>, mut cloths: ResMut<Cloths>) -> Result {
     if let (Some(mut cloth), Some(point)) = (cloths.get_mut(click.entity), click.hit.position) {
         cloth.cut(point, Vec3::new(0.3, 1.0, 0.0), 0.25)?;
         cloth.push(point, 0.3, Vec3::NEG_Z);

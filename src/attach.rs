@@ -80,7 +80,7 @@ impl AttachPairs {
 }
 
 pub(crate) fn drop_pairs_of_despawned(
-    despawned: On<Despawn, Cloth>,
+    despawned: On<Despawn<Cloth>>,
     mut pairs: ResMut<AttachPairs>,
 ) {
     let is_on_it = |pair: [ClothVertex; 2]| pair.iter().any(|end| end.entity == despawned.entity);

@@ -27,12 +27,45 @@ fn unreadable(why: impl Into<String>) -> ClothFault {
     ClothFault::Unreadable(why.into())
 }
 
+fn compressed(attribute: MeshVertexAttribute) -> ClothFault {
+    unreadable(format!(
+        "has its {} compressed: load it with `MeshCompressionArgs::none()`",
+        attribute.name
+    ))
+}
+
+/// Cloth reads or writes each of these as floats, and would pass over any that are not.
+pub(crate) fn check_floats(mesh: &Mesh) -> Result<(), ClothFault> {
+    positions(mesh)?;
+    let attributes = [
+        Mesh::ATTRIBUTE_NORMAL,
+        Mesh::ATTRIBUTE_TANGENT,
+        Mesh::ATTRIBUTE_UV_0,
+        Mesh::ATTRIBUTE_UV_1,
+        Mesh::ATTRIBUTE_COLOR,
+        Mesh::ATTRIBUTE_JOINT_WEIGHT,
+    ];
+    attributes
+        .into_iter()
+        .try_for_each(|attribute| check_format(mesh, attribute))
+}
+
+fn check_format(mesh: &Mesh, attribute: MeshVertexAttribute) -> Result<(), ClothFault> {
+    match mesh.attribute(attribute) {
+        Some(values) if VertexFormat::from(values) != attribute.format => {
+            Err(compressed(attribute))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub(crate) fn positions(mesh: &Mesh) -> Result<&[Vec3], ClothFault> {
     match mesh.try_attribute_option(Mesh::ATTRIBUTE_POSITION) {
         Ok(Some(VertexAttributeValues::Float32x3(positions))) => {
             Ok(bytemuck::cast_slice(positions))
         }
-        Ok(_) => Err(unreadable("has no positions")),
+        Ok(Some(_)) => Err(compressed(Mesh::ATTRIBUTE_POSITION)),
+        Ok(None) => Err(unreadable("has no positions")),
         Err(_) => Err(unreadable(
             "is only on the GPU: add RenderAssetUsages::MAIN_WORLD to it",
         )),
@@ -104,6 +137,7 @@ pub(crate) fn floats_mut(values: &mut VertexAttributeValues) -> &mut [f32] {
 }
 
 pub(crate) fn influences(mesh: &Mesh) -> Result<Vec<Influence>, ClothFault> {
+    check_format(mesh, Mesh::ATTRIBUTE_JOINT_WEIGHT)?;
     let (joints, weights) = (
         floats(mesh, Mesh::ATTRIBUTE_JOINT_INDEX),
         floats(mesh, Mesh::ATTRIBUTE_JOINT_WEIGHT),

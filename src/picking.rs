@@ -21,7 +21,7 @@ const CLICK_SLOP: f32 = 4.0;
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_tailor::prelude::*;
-/// fn on_click(click: On<Pointer<Click>>) {
+/// fn on_click(click: On<PointerClick>) {
 ///     if let Some(vertex) = click.hit.extra_as::<ClothVertex>() {
 ///         info!("clicked {vertex}");
 ///     }
@@ -36,14 +36,12 @@ impl Plugin for ClothPickingPlugin {
             .init_resource::<IsDragging>()
             .register_type::<AttachTool>()
             .add_systems(PreUpdate, update_hits.in_set(PickingSystems::Backend))
-            .add_observer(|_: On<Pointer<Press>>, mut dragging: ResMut<IsDragging>| {
+            .add_observer(|_: On<PointerPress>, mut dragging: ResMut<IsDragging>| {
                 dragging.0 = false
             })
-            .add_observer(
-                |drag: On<Pointer<Drag>>, mut dragging: ResMut<IsDragging>| {
-                    dragging.0 |= drag.distance.length() > CLICK_SLOP
-                },
-            )
+            .add_observer(|drag: On<PointerDrag>, mut dragging: ResMut<IsDragging>| {
+                dragging.0 |= drag.distance.length() > CLICK_SLOP
+            })
             .add_observer(report_click)
             .add_observer(attach);
     }
@@ -112,7 +110,7 @@ fn update_hits(
     }
 }
 
-fn report_click(click: On<Pointer<Click>>, dragging: Res<IsDragging>, mut commands: Commands) {
+fn report_click(click: On<PointerClick>, dragging: Res<IsDragging>, mut commands: Commands) {
     // The click also bubbles up to the cloth's ancestors.
     if let Some(&vertex) = click.hit.extra_as::<ClothVertex>()
         && click.entity == vertex.entity

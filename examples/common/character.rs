@@ -126,7 +126,7 @@ pub fn animate(
     for (root, mut character) in &mut characters {
         character.time += time.delta_secs();
         // It sets off from the bind pose, which is what clothes are modelled round.
-        let share = EaseFunction::SmoothStep.sample_clamped(character.time);
+        let share = character.time.smoothstep(0.0, 1.0);
         let pose = character.mannequin.pose(character.motion, character.time);
         for (index, &joint) in character.joints.iter().enumerate() {
             let Ok(mut transform) = transforms.get_mut(joint) else {

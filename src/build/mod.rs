@@ -64,7 +64,7 @@ pub(crate) fn note_modified_meshes(
 
 /// Gives an entity that is no longer cloth its own mesh and skin back.
 pub(crate) fn end_cloth(
-    removed: On<Remove, (Cloth, Mesh3d)>,
+    removed: On<Remove<(Cloth, Mesh3d)>>,
     mut cloths: ResMut<Cloths>,
     mut commands: Commands,
 ) {
@@ -76,6 +76,6 @@ pub(crate) fn end_cloth(
 }
 
 /// It starts over when it is enabled again.
-pub(crate) fn end_disabled_cloth(disabled: On<Add, Disabled>, mut cloths: ResMut<Cloths>) {
+pub(crate) fn end_disabled_cloth(disabled: On<Add<Disabled>>, mut cloths: ResMut<Cloths>) {
     cloths.remove(disabled.entity);
 }

@@ -123,6 +123,7 @@ impl RestData {
             joint_count,
         }: RestInput,
     ) -> Result<Self, ClothFault> {
+        primitives.iter().try_for_each(mesh_data::check_floats)?;
         let (mut mesh, mut morphs) = Morphs::bake(&Vec::from_iter(&primitives), &morph_weights)?;
         let mut drawn = surface_of(&mesh, stretch)?;
         let sewn = sewn.filter(|sewn| sewn.mesh.vertex_count() == drawn.positions.len());
@@ -132,10 +133,13 @@ impl RestData {
                 None,
                 mesh_data::floats(&mesh, Mesh::ATTRIBUTE_UV_0).to_vec(),
             ),
-            ProxySource::Given(proxy) => (
-                Some(surface_of(&proxy, stretch)?),
-                mesh_data::floats(&proxy, Mesh::ATTRIBUTE_UV_0).to_vec(),
-            ),
+            ProxySource::Given(proxy) => {
+                mesh_data::check_floats(&proxy)?;
+                (
+                    Some(surface_of(&proxy, stretch)?),
+                    mesh_data::floats(&proxy, Mesh::ATTRIBUTE_UV_0).to_vec(),
+                )
+            }
             ProxySource::Generated(length) => {
                 let length = match length {
                     Some(length) => length,

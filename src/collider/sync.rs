@@ -150,7 +150,7 @@ fn forget(sets: &mut EntityHashMap<Set>, entity: Entity, cloths: &mut Cloths) {
 }
 
 pub(crate) fn remove_collider(
-    removed: On<Remove, ClothCollider>,
+    removed: On<Remove<ClothCollider>>,
     mut colliders: ResMut<Colliders>,
     mut cloths: ResMut<Cloths>,
 ) {
@@ -158,7 +158,7 @@ pub(crate) fn remove_collider(
 }
 
 pub(crate) fn remove_body_collider(
-    removed: On<Remove, BodyCollider>,
+    removed: On<Remove<BodyCollider>>,
     mut colliders: ResMut<Colliders>,
     mut cloths: ResMut<Cloths>,
 ) {
@@ -166,7 +166,7 @@ pub(crate) fn remove_body_collider(
 }
 
 pub(crate) fn remove_disabled_colliders(
-    disabled: On<Add, Disabled>,
+    disabled: On<Add<Disabled>>,
     mut colliders: ResMut<Colliders>,
     mut cloths: ResMut<Cloths>,
 ) {

@@ -261,8 +261,13 @@ fn each_bad_mesh_gets_one_error_and_the_rest_runs() {
     let mut uploaded = level(3);
     uploaded.asset_usage = RenderAssetUsages::RENDER_WORLD;
     uploaded.take_gpu_data().unwrap();
+    let [mut packed, mut packed_normals] = [level(3), level(3)];
+    packed.compress_positions().unwrap();
+    packed_normals.compress_normals().unwrap();
     let cases = [
         (lines, "LineList"),
+        (packed, "Vertex_Position compressed"),
+        (packed_normals, "Vertex_Normal compressed"),
         (uploaded, "MAIN_WORLD"),
         (
             Mesh::new(PrimitiveTopology::TriangleList, default()),

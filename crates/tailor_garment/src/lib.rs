@@ -24,6 +24,7 @@ mod edit;
 mod mannequin;
 mod mesh;
 mod meshing;
+mod rays;
 mod read;
 mod surgery;
 mod write;

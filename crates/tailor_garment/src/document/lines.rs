@@ -10,10 +10,16 @@ pub const ON_OUTLINE: f32 = 5e-4;
 impl Garment {
     /// For a garment that was made from `old` by reshaping its panels. Without this, a slit would
     /// close when its hem is let down, and stick out when it is taken up.
-    pub(crate) fn keep_lines_on_outlines(&mut self, old: &Self) -> Result<(), PatternError> {
+    /// If the garment `is_graded`, its lines may have moved within an outline that has not.
+    pub(crate) fn keep_lines_on_outlines(
+        &mut self,
+        old: &Self,
+        is_graded: bool,
+    ) -> Result<(), PatternError> {
         let is_reshaped = |(new, old): (&Piece, &Piece)| {
             let panels = new.panel().zip(old.panel());
-            new.name == old.name && panels.is_some_and(|(new, old)| new.has_moved_from(old))
+            new.name == old.name
+                && panels.is_some_and(|(new, old)| new.has_moved_from(old, is_graded))
         };
         let reshaped = Vec::from_iter(self.pieces.iter().zip(&old.pieces).map(is_reshaped));
         if self.pieces.len() != old.pieces.len() || !reshaped.contains(&true) {
@@ -103,10 +109,12 @@ impl Panel {
         (self.cuts, self.folds) = (cuts.collect(), folds.collect());
     }
 
-    /// Whether it has the lines and holes of `old`, within other outlines.
-    fn has_moved_from(&self, old: &Self) -> bool {
+    /// Whether it has the lines and holes of `old`, and they or its outlines have moved.
+    fn has_moved_from(&self, old: &Self, is_graded: bool) -> bool {
         let counts = |it: &Self| (it.line_points().count(), it.holes.len());
-        counts(self).0 > 0 && counts(self) == counts(old) && !self.outlines().eq(old.outlines())
+        counts(self).0 > 0
+            && counts(self) == counts(old)
+            && (is_graded || !self.outlines().eq(old.outlines()))
     }
 
     fn move_line_ends(&mut self, old: &Self) {

@@ -6,12 +6,9 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use parry3d::{
-    query::{Ray, RayCast},
-    shape::TriMesh,
-};
+use parry3d::{query::Ray, shape::TriMesh};
 
-use crate::GarmentMesh;
+use crate::{GarmentMesh, rays};
 
 /// The body is searched in steps of this many metres.
 const STEP: f32 = 0.008;
@@ -55,7 +52,7 @@ impl Guide {
         let [from, to] = self.ends.map(|end| positions[end as usize]);
         let is_blocked = |steps: i32| {
             let ray = Ray::new(from + self.outwards * STEP * steps as f32, to - from);
-            self.body.intersects_local_ray(&ray, 1.0)
+            rays::meets(&self.body, &ray, 1.0)
         };
         let steps = if from.distance(to) < STEP {
             None

@@ -44,7 +44,7 @@ impl Garment {
             garment.move_points(index, |point| grade.local(piece, point));
             garment.pieces[index].placement = grade.placement(piece.placement);
         }
-        garment.keep_lines_on_outlines(self)?;
+        garment.keep_lines_on_outlines(self, true)?;
         // A straight cut stays straight, so an armhole that it passed close by may now be in its way.
         (garment.pieces.iter_mut().filter_map(Piece::panel_mut)).for_each(Panel::trim_lines);
         Ok(garment)

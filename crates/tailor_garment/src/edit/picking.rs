@@ -11,7 +11,7 @@ use parry3d::{
 use tailor_solver::bvh_point;
 
 use super::Workbench;
-use crate::PropShape;
+use crate::{PropShape, rays};
 
 /// Triangles to a leaf. The tree follows the cloth in every frame, so it has few.
 const CLUSTER: usize = 16;
@@ -70,18 +70,13 @@ impl Picker {
     }
 
     fn cast(&self, positions: &[Vec3], ray: &Ray, reach: f32) -> Option<(f32, [u32; 3])> {
-        let nearest = |cluster: u32, reach: f32| {
-            let triangles = self.triangles.chunks(CLUSTER).nth(cluster as usize)?.iter();
-            let hits = triangles.filter_map(|&corners| {
-                let triangle = Triangle::from(corners.map(|it| positions[it as usize]));
-                Some((triangle.cast_local_ray(ray, reach, false)?, corners))
-            });
-            hits.min_by(|a, b| a.0.total_cmp(&b.0))
-        };
-        let (cluster, _) = self.tree.cast_ray(ray, reach, |cluster, reach| {
-            Some(nearest(cluster, reach)?.0)
-        })?;
-        nearest(cluster, reach)
+        let clusters = rays::leaves_along(&self.tree, ray, reach)
+            .filter_map(|cluster| self.triangles.chunks(CLUSTER).nth(cluster as usize));
+        let hits = clusters.flatten().filter_map(|&corners| {
+            let triangle = Triangle::from(corners.map(|it| positions[it as usize]));
+            Some((triangle.cast_local_ray(ray, reach, false)?, corners))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 }
 
@@ -168,8 +163,9 @@ impl Workbench {
         let mut drawn = self.garment.studio.props.iter().filter(|prop| !prop.hidden);
         drawn.any(|prop| match prop.shape {
             PropShape::Floor => false,
-            PropShape::Body(_) => (self.model.iter())
-                .any(|model| model.body.surface().intersects_local_ray(ray, reach)),
+            PropShape::Body(_) => {
+                (self.model.iter()).any(|model| rays::meets(model.body.surface(), ray, reach))
+            }
             PropShape::Capsule {
                 center,
                 radius,

@@ -227,7 +227,7 @@ impl Workbench {
             bench: self,
         })?;
         if garment != *self.garment {
-            garment.keep_lines_on_outlines(&self.garment)?;
+            garment.keep_lines_on_outlines(&self.garment, false)?;
             let model = match garment.studio.wearer() {
                 wearer if wearer == self.garment.studio.wearer() => self.model.clone(),
                 wearer => wearer.map(Model::load).transpose()?.map(Arc::new),

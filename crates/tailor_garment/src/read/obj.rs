@@ -14,8 +14,11 @@ pub fn parse(text: &str) -> Result<TriangleMesh, Cause> {
     let mut mesh = TriangleMesh {
         positions: source
             .positions
-            .chunks_exact(3)
-            .map(Vec3::from_slice)
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(Vec3::from)
             .collect(),
         ..TriangleMesh::default()
     };

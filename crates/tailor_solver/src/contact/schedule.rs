@@ -187,7 +187,7 @@ impl Schedule {
                 for &(flags, group) in &color.groups {
                     let mut left = u32::from(if fresh { flags.fresh } else { flags.used });
                     while left != 0 {
-                        let lanes = if number == CROWDED { left & left.wrapping_neg() } else { left };
+                        let lanes = if number == CROWDED { left.isolate_lowest_one() } else { left };
                         hardest = hardest.max(self.store[group as usize].solve(simd, lanes, positions));
                         left ^= lanes;
                     }
