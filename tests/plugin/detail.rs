@@ -15,7 +15,7 @@ fn swinging() -> (Game, Entity, Entity) {
     game.simulation().air_density = 0.0;
     let camera = game.spawn(Camera::default());
     look_from(&mut game, camera, Vec3::Z * 5.0, Vec3::NEG_Z);
-    let sheet = game.spawn_cloth(level(41), Pins::vertices([0, 40]));
+    let sheet = game.spawn_cloth(level(61), Pins::vertices([0, 60]));
     game.update();
     (game, camera, sheet)
 }

@@ -1,6 +1,6 @@
 //! Closest points between sixteen pairs of features at once. Features may have no length or area.
 
-use crate::simd::*;
+use crate::{boxes::Columns, simd::*};
 
 /// Directions are parallel if the squared sine between them is below this.
 const PARALLEL: f32 = 1e-10;
@@ -23,42 +23,106 @@ pub(crate) struct OnSegments<S: Simd> {
     pub offset: Vectors<S>,
 }
 
-/// How far along `side` the point closest to `point` is, with both measured from its start.
-#[inline(always)]
-fn along<S: Simd>(point: Vectors<S>, side: Vectors<S>) -> Floats<S> {
-    unit(point.dot(side) / (side.length_squared() + TINY))
-}
-
 #[inline(always)]
 fn unit<S: Simd>(value: Floats<S>) -> Floats<S> {
     value.max(0.0).min(1.0)
 }
 
-#[inline(always)]
-pub(crate) fn on_triangle<S: Simd>(point: Vectors<S>, [a, b, c]: [Vectors<S>; 3]) -> OnTriangle<S> {
-    let zero = Floats::splat(point.x.simd, 0.0);
-    let (ab, ac, bc, from_a, from_b) = (b - a, c - a, c - b, point - a, point - b);
-    let (on_ab, on_ac, on_bc) = (along(from_a, ab), along(from_a, ac), along(from_b, bc));
-    let to_ab = from_a.add_scaled(ab, -on_ab).length_squared();
-    let to_ac = from_a.add_scaled(ac, -on_ac).length_squared();
-    let to_bc = from_b.add_scaled(bc, -on_bc).length_squared();
-    let (ac_wins, bc_wins) = (to_ac.simd_lt(to_ab), to_bc.simd_lt(to_ab.min(to_ac)));
-    let side_v = bc_wins.select(-on_bc + 1.0, ac_wins.select(zero, on_ab));
-    let side_w = bc_wins.select(on_bc, ac_wins.select(on_ac, zero));
+/// Sixteen triangles, with what a search for their closest points needs of them alone.
+#[derive(Clone, Copy)]
+pub(crate) struct Triangles<S: Simd> {
+    corner: Vectors<S>,
+    /// From there to the other two.
+    sides: [Vectors<S>; 2],
+    /// One over the squared length of each of those, and of the third side.
+    inverses: Vectors<S>,
+    /// Over its own squared length. It is zero if the triangle has no area.
+    normal: Vectors<S>,
+}
 
-    // Cross products keep their precision on slivers, where the Gram determinant loses it.
-    let normal = ab.cross(ac);
-    let area = normal.length_squared();
-    let turned = from_a.cross(normal) * (Floats::splat(zero.simd, 1.0) / (area + TINY));
-    let (face_v, face_w) = (-ac.dot(turned), ab.dot(turned));
-    let inside = face_v.min(face_w).min(-face_v - face_w + 1.0).simd_gt(0.0)
-        & area.simd_gt(ab.length_squared() * ac.length_squared() * PARALLEL);
-
-    let (v, w) = (inside.select(face_v, side_v), inside.select(face_w, side_w));
-    OnTriangle {
-        weights: [(-w + 1.0 - v).max(0.0), v, w],
-        offset: from_a.add_scaled(ab, -v).add_scaled(ac, -w),
+impl<S: Simd> Triangles<S> {
+    #[inline(always)]
+    pub fn new([a, b, c]: [Vectors<S>; 3]) -> Self {
+        let (ab, ac) = (b - a, c - a);
+        // Cross products keep their precision on slivers, where the Gram determinant loses it.
+        let normal = ab.cross(ac);
+        let (area, first, second) = (
+            normal.length_squared(),
+            ab.length_squared(),
+            ac.length_squared(),
+        );
+        let has_area = area.simd_gt(first * second * PARALLEL);
+        Self {
+            corner: a,
+            sides: [ab, ac],
+            inverses: Vectors {
+                x: (first + TINY).recip(),
+                y: (second + TINY).recip(),
+                z: ((ac - ab).length_squared() + TINY).recip(),
+            },
+            normal: normal * has_area.select((area + TINY).recip(), Floats::splat(area.simd, 0.0)),
+        }
     }
+
+    #[inline(always)]
+    pub fn store(self) -> StoredTriangles {
+        let [ab, ac] = self.sides;
+        StoredTriangles([
+            Columns::of(self.corner),
+            Columns::of(ab),
+            Columns::of(ac),
+            Columns::of(self.inverses),
+            Columns::of(self.normal),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn closest(self, point: Vectors<S>) -> OnTriangle<S> {
+        let (zero, [ab, ac]) = (Floats::splat(point.x.simd, 0.0), self.sides);
+        let (bc, from_a) = (ac - ab, point - self.corner);
+        let from_b = from_a - ab;
+        let on_ab = unit(from_a.dot(ab) * self.inverses.x);
+        let on_ac = unit(from_a.dot(ac) * self.inverses.y);
+        let on_bc = unit(from_b.dot(bc) * self.inverses.z);
+        let to_ab = from_a.add_scaled(ab, -on_ab).length_squared();
+        let to_ac = from_a.add_scaled(ac, -on_ac).length_squared();
+        let to_bc = from_b.add_scaled(bc, -on_bc).length_squared();
+        let (ac_wins, bc_wins) = (to_ac.simd_lt(to_ab), to_bc.simd_lt(to_ab.min(to_ac)));
+        let side_v = bc_wins.select(-on_bc + 1.0, ac_wins.select(zero, on_ab));
+        let side_w = bc_wins.select(on_bc, ac_wins.select(on_ac, zero));
+
+        let turned = from_a.cross(self.normal);
+        let (face_v, face_w) = (-ac.dot(turned), ab.dot(turned));
+        let inside = face_v.min(face_w).min(-face_v - face_w + 1.0).simd_gt(0.0);
+
+        let (v, w) = (inside.select(face_v, side_v), inside.select(face_w, side_w));
+        OnTriangle {
+            weights: [(-w + 1.0 - v).max(0.0), v, w],
+            offset: from_a.add_scaled(ab, -v).add_scaled(ac, -w),
+        }
+    }
+}
+
+/// [`Triangles`] in memory.
+pub(crate) struct StoredTriangles([Columns; 5]);
+
+impl StoredTriangles {
+    /// One lane's triangle, in all lanes.
+    #[inline(always)]
+    pub fn spread<S: Simd>(&self, simd: S, lane: usize) -> Triangles<S> {
+        let [corner, ab, ac, inverses, normal] = &self.0;
+        Triangles {
+            corner: corner.spread(simd, lane),
+            sides: [ab.spread(simd, lane), ac.spread(simd, lane)],
+            inverses: inverses.spread(simd, lane),
+            normal: normal.spread(simd, lane),
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn on_triangle<S: Simd>(point: Vectors<S>, corners: [Vectors<S>; 3]) -> OnTriangle<S> {
+    Triangles::new(corners).closest(point)
 }
 
 /// After Ericson, Real-Time Collision Detection, 5.1.9, without its branches.

@@ -116,6 +116,7 @@ impl Island {
         let mut blocks = 0;
         for member in &mut self.members {
             member.cloth.wake();
+            member.cloth.held_gravity = None;
             member.first_block = blocks;
             blocks = member.blocks().end;
         }
@@ -230,7 +231,7 @@ impl Island {
             let hold = Hold::new(longest * 1.001, step.rate);
             let h = step.substep();
             self.in_parts(threads, &|_, particles| {
-                if hold.substeps < substeps {
+                if hold.substeps < substeps || air.is_there() {
                     particles.remember_external();
                 }
                 particles.look_ahead(hold.look_ahead());
@@ -241,14 +242,17 @@ impl Island {
                 let fraction =
                     |substep: u32| (index * substeps + substep) as f32 / (steps * substeps) as f32;
                 let span = [fraction(substep), fraction(substep + 1)];
-                self.move_cloths((h, span), bends(substep).then_some(hold), threads);
-                self.restrain(h, colliders, span, threads);
                 let bends_next = bends(substep + 1);
+                self.move_cloths(
+                    (h, span),
+                    (bends(substep).then_some(hold), bends_next),
+                    threads,
+                );
+                self.restrain(h, colliders, span, threads);
                 if bends_next || substep + 1 == substeps {
                     self.in_parts(threads, &|_, particles| {
                         particles.update_velocities(h);
                         if bends_next {
-                            particles.forget_bending();
                             particles.look_ahead(hold.look_ahead());
                         }
                     });
@@ -320,8 +324,14 @@ impl Island {
         );
     }
 
-    /// Begins a substep with what each cloth does by itself. It bends anew if there is a `hold`.
-    fn move_cloths(&mut self, (h, span): (f32, [f32; 2]), hold: Option<Hold>, threads: Threads) {
+    /// Begins a substep with what each cloth does by itself. It bends anew if there is a `hold`,
+    /// and makes ready for that if it `bends_next`.
+    fn move_cloths(
+        &mut self,
+        (h, span): (f32, [f32; 2]),
+        (hold, bends_next): (Option<Hold>, bool),
+        threads: Threads,
+    ) {
         self.particles.begin_substep();
         if let Some(hold) = hold {
             for member in &self.members {
@@ -347,6 +357,9 @@ impl Island {
                 cloth.bend(part, hold, particles);
             }
             particles.advance(h, hold.is_none());
+            if bends_next {
+                particles.forget_bending();
+            }
             cloth.solve_stretch(plan, part, particles.position);
         });
         for (member, plan) in self.members.iter_mut().zip(&self.plans) {
@@ -398,6 +411,7 @@ impl Island {
                     h,
                     span,
                     origin: self.origin,
+                    eased: self.contacts.eased,
                 },
                 [previous, positions],
                 threads,

@@ -24,6 +24,7 @@
 //! ```
 
 mod air;
+mod backoff;
 mod batch;
 mod batches;
 mod bounds;

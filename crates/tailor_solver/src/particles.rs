@@ -11,6 +11,8 @@ use crate::{simd::*, threads::front};
 /// stiffness by 1 / (1 − share). At one half, its lag cancels the integrator's damping, and above
 /// that slow waves grow.
 pub(crate) const WARM_START: f32 = 0.4;
+/// The share of a change in the air's forces that those which are held take on in a step.
+const FOLLOWING: f32 = 0.25;
 
 /// The working state of an island's cloths, end to end, relative to the island's origin.
 #[derive(Debug, Default)]
@@ -21,9 +23,10 @@ pub(crate) struct Particles {
     pub previous: Vec<Block>,
     /// With the inverse mass as `w`.
     pub velocity: Vec<Block>,
-    /// What the stretch constraints did in the last substep, as an acceleration.
+    /// What the stretch constraints did in the last substep, as an acceleration. While they are
+    /// at work, it is where the particles would be without them.
     pub tension: Vec<Block>,
-    /// Gravity and air, kept for a step that bends more than once.
+    /// Gravity and air, kept for a step that bends more than once, and for the next if there is air.
     external: Vec<Block>,
     /// Gravity and air, and then bending too, held for a few substeps.
     pub acceleration: Vec<Block>,
@@ -53,15 +56,6 @@ fn correction<S: Simd>(
     step: Floats<S>,
 ) -> Floats<S> {
     end - velocity.mul_add(step, start)
-}
-
-fn extrapolate(starts: &[Block], velocities: &[Block], time: f32, ends: &mut [Block]) {
-    kernel!(simd => {
-        let time = spatial(simd, time);
-        for ((end, x), v) in rows_mut(ends).zip(rows(starts)).zip(rows(velocities)) {
-            end.store(v.load(simd).mul_add(time, x.load(simd)));
-        }
-    });
 }
 
 impl Particles {
@@ -155,6 +149,20 @@ impl<'a> Slice<'a> {
         }
     }
 
+    /// Holds only the steady part of the air's forces through a step of `duration`, and gives the
+    /// rest as a kick now. Taut cloth swings back within a step, and drag that was held all through
+    /// it would drive that into a shiver.
+    pub fn smooth_external(&mut self, duration: f32) {
+        kernel!(simd => {
+            let time = spatial(simd, (1.0 - FOLLOWING) * duration);
+            for ((v, now), held) in rows_mut(self.velocity).zip(rows_mut(self.acceleration)).zip(rows(self.external)) {
+                let (change, held) = (now.load(simd) - held.load(simd), held.load(simd));
+                v.store(change.mul_add(time, v.load(simd)));
+                now.store(change.mul_add(FOLLOWING, held));
+            }
+        });
+    }
+
     /// Keeps `acceleration` for [`forget_bending`](Self::forget_bending) to go back to.
     pub fn remember_external(&mut self) {
         self.external.copy_from_slice(self.acceleration);
@@ -166,7 +174,12 @@ impl<'a> Slice<'a> {
 
     /// Has the next substep begin with `position` where the particles will be in `time`.
     pub fn look_ahead(&mut self, time: f32) {
-        extrapolate(self.position, self.velocity, time, self.previous);
+        kernel!(simd => {
+            let time = spatial(simd, time);
+            for ((end, x), v) in rows_mut(self.previous).zip(rows(self.position)).zip(rows(self.velocity)) {
+                end.store(v.load(simd).mul_add(time, x.load(simd)));
+            }
+        });
     }
 
     /// Moves the particles freely through a substep of length `h`. If their velocities `are_behind`,
@@ -175,26 +188,28 @@ impl<'a> Slice<'a> {
         kernel!(simd => {
             let (step, warm) = (spatial(simd, h), spatial(simd, WARM_START * h * h));
             let scale = spatial(simd, f32::from(are_behind) / h);
-            let outputs = rows_mut(self.position).zip(rows_mut(self.velocity));
-            let inputs = rows(self.previous).zip(rows(self.acceleration)).zip(rows(self.tension));
-            for ((x, v), ((start, a), tension)) in outputs.zip(inputs) {
+            let outputs = rows_mut(self.position).zip(rows_mut(self.velocity)).zip(rows_mut(self.tension));
+            let inputs = rows(self.previous).zip(rows(self.acceleration));
+            for (((x, v), tension), (start, a)) in outputs.zip(inputs) {
                 let (start, velocity) = (start.load(simd), v.load(simd));
                 let velocity = correction([x.load(simd), start], velocity, step).mul_add(scale, velocity);
                 let velocity = a.load(simd).mul_add(step, velocity);
+                let free = velocity.mul_add(step, start);
                 v.store(velocity);
-                x.store(tension.load(simd).mul_add(warm, velocity.mul_add(step, start)));
+                x.store(tension.load(simd).mul_add(warm, free));
+                tension.store(free);
             }
         });
+        self.free.copy_from_slice(&self.tension[..self.free.len()]);
     }
 
-    /// Notes what has been corrected so far, for the next substep to start from.
+    /// Notes what has been corrected since [`advance`](Self::advance), for the next substep to
+    /// start from.
     pub fn remember_tension(&mut self, h: f32) {
-        extrapolate(self.previous, self.velocity, h, self.free);
         kernel!(simd => {
-            let (step, scale) = (spatial(simd, h), spatial(simd, 1.0 / (h * h)));
-            let inputs = rows(self.position).zip(rows(self.previous)).zip(rows(self.velocity));
-            for (tension, ((x, start), v)) in rows_mut(self.tension).zip(inputs) {
-                tension.store(correction([start.load(simd), x.load(simd)], v.load(simd), step) * scale);
+            let scale = spatial(simd, 1.0 / (h * h));
+            for (tension, x) in rows_mut(self.tension).zip(rows(self.position)) {
+                tension.store((x.load(simd) - tension.load(simd)) * scale);
             }
         });
     }

@@ -1,6 +1,6 @@
 //! Chooses the number of substeps from the mesh's resolution and the stretch that it measures.
 
-use crate::{Cloth, Quality, constraints::stretch::Strain};
+use crate::{Cloth, Quality, backoff::Backoff, constraints::stretch::Strain};
 
 /// Substep counts are per step of this length, in seconds.
 pub(crate) const NOMINAL_STEP: f32 = 1.0 / 60.0;
@@ -12,7 +12,10 @@ const OUTLIERS: f32 = 0.01;
 /// Substeps go down only with this much to spare, so that they settle on one count.
 const RELAXED: f32 = 0.94;
 /// The share of its substeps that a relaxed cloth drops in a second.
-const DECAY: f32 = 4.0;
+const DECAY: f32 = 2.0;
+/// The share of a shortfall that is made up in a nominal step: for a slight one, and in addition for
+/// one as large as the count itself. Following each ripple of strain would feed it.
+const RISE: [f32; 2] = [0.05, 0.5];
 const FEWEST: f32 = 4.0;
 /// Most cloth needs no more than the fewest, so low quality must go lower to save anything.
 const FEWEST_AT_LOW: f32 = 3.0;
@@ -27,6 +30,7 @@ pub(crate) struct Substeps {
     tolerance: f32,
     /// The passes that bending needs, each of which costs about as much as a substep.
     bending: f32,
+    backoff: Backoff,
 }
 
 impl Substeps {
@@ -42,7 +46,7 @@ impl Substeps {
                     fewest: count,
                     most: count,
                     tolerance: 1.0,
-                    bending: 0.0,
+                    ..Self::default()
                 };
             }
         };
@@ -72,6 +76,7 @@ impl Substeps {
             most,
             tolerance,
             bending,
+            backoff: Backoff::default(),
         }
     }
 
@@ -105,17 +110,20 @@ impl Substeps {
         HIGH_STRAIN * self.tolerance
     }
 
-    /// Follows the `strain` that a step of `duration` left, at `used` substeps a nominal step.
-    pub fn adapt(&mut self, strain: Strain, used: u32, duration: f32) {
+    /// Follows the `strain` and top `speed` that a step of `duration` left, at `used` substeps a nominal step.
+    pub fn adapt(&mut self, strain: Strain, speed: f32, used: u32, duration: f32) {
         // Strain goes as the substep squared, and the count of outliers about as strain squared.
         let for_mean = (strain.mean / (MEAN_STRAIN * self.tolerance)).sqrt();
         let for_outliers = (strain.over / OUTLIERS).sqrt().sqrt();
         let needed = used as f32 * for_mean.max(for_outliers);
-        if needed > self.wanted {
-            self.wanted += (needed - self.wanted) * (duration / NOMINAL_STEP).min(1.0);
-        } else if needed < RELAXED * self.wanted - 0.5 {
+        let (before, shortfall) = (self.count(), needed - self.wanted);
+        if shortfall > 0.0 {
+            let rise = RISE[0] + RISE[1] * shortfall / self.wanted;
+            self.wanted += shortfall * (rise * duration / NOMINAL_STEP).min(1.0);
+        } else if needed < RELAXED * self.wanted - 0.5 && self.backoff.may_drop() {
             self.wanted *= 1.0 - DECAY * duration;
         }
         self.wanted = self.wanted.clamp(self.fewest, self.most);
+        self.backoff.follow([before, self.count()], speed, duration);
     }
 }

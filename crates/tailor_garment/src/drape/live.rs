@@ -16,7 +16,10 @@ const HAND_SPEED: f32 = 3.0;
 /// How fast it is drawn back by cloth that is too taut, in m/s.
 const HAND_YIELD: f32 = 0.3;
 /// A hand gives way once the edges that it holds are this much longer than at rest.
-const HAND_STRAIN: f32 = 0.15;
+const HAND_STRAIN: f32 = 0.1;
+/// The share of its effort that a hand keeps from one frame to the next. Strain comes and goes as the
+/// solver works on it, and a hand that followed that would tug.
+const HAND_MEMORY: f32 = 0.97;
 
 #[derive(Debug)]
 pub struct LiveCloth {
@@ -31,6 +34,8 @@ struct Hand {
     vertex: u32,
     target: Vec3,
     neighbours: Vec<u32>,
+    /// From 0 to 1, at which it can pull no further.
+    effort: f32,
 }
 
 impl LiveCloth {
@@ -159,13 +164,14 @@ impl LiveCloth {
                 vertex,
                 target,
                 neighbours,
+                effort: 0.0,
             });
         }
         Ok(())
     }
 
     pub fn step(&mut self, positions: &mut [Vec3]) -> Result<(), DrapeError> {
-        if let Some(hand) = &self.hand {
+        if let Some(hand) = &mut self.hand {
             hand.pull(&mut self.solver[self.cloth])?;
         }
         self.solver.step(FRAME);
@@ -180,7 +186,7 @@ impl LiveCloth {
 
 impl Hand {
     /// A pin is infinitely strong, and would drag the garment through the body.
-    fn pull(&self, cloth: &mut Cloth) -> Result<(), DrapeError> {
+    fn pull(&mut self, cloth: &mut Cloth) -> Result<(), DrapeError> {
         let (here, mut strain, mut pull) = (cloth.position(self.vertex)?, 0.0f32, DVec3::ZERO);
         for &other in &self.neighbours {
             let (offset, rest) = (
@@ -190,14 +196,11 @@ impl Hand {
             let own = (offset.length() as f32 / rest.max(1e-3) - 1.0).max(0.0);
             (strain, pull) = (strain.max(own), pull + offset * f64::from(own));
         }
-        let (effort, mut stride) = (
-            (strain / HAND_STRAIN).min(1.0),
-            self.target - here.as_vec3(),
-        );
-        stride = stride.clamp_length_max(HAND_SPEED * FRAME);
+        self.effort = (strain / HAND_STRAIN).clamp(HAND_MEMORY * self.effort, 1.0);
+        let mut stride = (self.target - here.as_vec3()).clamp_length_max(HAND_SPEED * FRAME);
         // It is always free to go the way that the cloth pulls.
         let away = -pull.as_vec3().normalize_or_zero();
-        stride -= away * stride.dot(away).max(0.0) * effort.sqrt();
+        stride -= away * stride.dot(away).max(0.0) * self.effort.sqrt();
         // Its last stride may have gone too far.
         stride -= away * (strain / HAND_STRAIN - 1.0).clamp(0.0, 1.0) * HAND_YIELD * FRAME;
         Ok(cloth.move_pin(self.vertex, here + stride.as_dvec3())?)

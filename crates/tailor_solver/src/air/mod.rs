@@ -38,14 +38,13 @@ pub(crate) struct Exposure<'a> {
 }
 
 impl Air {
+    pub fn is_there(&self) -> bool {
+        self.environment.air_density > 0.0
+    }
+
     pub fn is_gusty(&self) -> bool {
-        let Environment {
-            wind,
-            gusts,
-            air_density,
-            ..
-        } = self.environment;
-        gusts > 0.0 && air_density > 0.0 && wind != Vec3::ZERO
+        let Environment { wind, gusts, .. } = self.environment;
+        gusts > 0.0 && self.is_there() && wind != Vec3::ZERO
     }
 
     /// Writes each free particle's acceleration for a step. `flows` is scratch space.
@@ -56,7 +55,7 @@ impl Air {
         flows: &mut [Block],
         accelerations: &mut [Block],
     ) {
-        let has_air = self.environment.air_density > 0.0;
+        let has_air = self.is_there();
         if has_air {
             self.write_flows(
                 cloth,

@@ -72,6 +72,9 @@ pub struct Cloth {
     leashes: Leashes,
     /// The motion that the cloth is spared, now and as it was in the last frame.
     spared: [RigidVelocity; 2],
+    /// The gravity among the forces that its island held in the last step, if they had air and
+    /// still apply.
+    pub(crate) held_gravity: Option<Vec3>,
     time_scale: f32,
     sleep: sleep::Sleep,
     substeps: Substeps,
@@ -111,6 +114,7 @@ impl Cloth {
             restarts: 0,
             leashes: Leashes::default(),
             spared: Default::default(),
+            held_gravity: None,
             time_scale: 1.0,
             sleep: Default::default(),
             intact: mesh.clone(),
@@ -358,6 +362,10 @@ impl Cloth {
         each(&self.velocity)
     }
 
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.top_speed
+    }
+
     pub(crate) fn has_pins(&self) -> bool {
         !self.pins.is_empty()
     }
@@ -396,6 +404,7 @@ impl Cloth {
     }
 
     fn weigh(&mut self) {
+        self.held_gravity = None;
         for buffer in [&mut self.position, &mut self.velocity] {
             let particles = each_mut(buffer);
             for (particle, area) in particles.iter_mut().zip(&self.mesh.areas) {

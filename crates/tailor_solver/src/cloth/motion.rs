@@ -50,6 +50,7 @@ impl Cloth {
                 .for_each(|vector| *vector = (turn * vector.truncate()).extend(vector.w));
         }
         self.leashes.forget_targets();
+        self.held_gravity = None;
         self.restarts = self.restarts.wrapping_add(1);
         self.measure();
         self.wake();

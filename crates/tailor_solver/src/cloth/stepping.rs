@@ -176,7 +176,11 @@ impl Cloth {
                     at_end(a).distance(at_end(b))
                 }),
         };
-        particles.take(self.buffers(), blocks);
+        particles.take(self.buffers(), blocks.clone());
+        let now = air.is_there().then_some(air.environment.gravity);
+        if std::mem::replace(&mut self.held_gravity, now).is_some_and(|held| Some(held) == now) {
+            particles.slice(blocks).smooth_external(step.duration);
+        }
         plan
     }
 
@@ -250,9 +254,13 @@ impl Cloth {
             &self.mesh,
             &plan.softness,
             each(&self.position),
-            self.substeps.threshold(),
+            (
+                self.substeps.threshold(),
+                self.options.tear_strain.is_none(),
+            ),
         );
-        self.substeps.adapt(strain, step.rate, step.duration);
+        self.substeps
+            .adapt(strain, self.top_speed, step.rate, step.duration);
         if self.fabric.damping > 0.0 {
             damp(
                 &self.mesh,

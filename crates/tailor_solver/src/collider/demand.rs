@@ -2,7 +2,7 @@
 //! the stretch that it measures, which comes a frame too late for a blow.
 
 use super::Collider;
-use crate::{Cloth, Quality, simd::LANES, substeps::NOMINAL_STEP};
+use crate::{Cloth, Quality, backoff::Backoff, simd::LANES, substeps::NOMINAL_STEP};
 
 /// The share of its spacing that cloth may be struck aside in one substep.
 const STRIDE: f32 = 0.15;
@@ -22,11 +22,14 @@ const DECAY: f32 = 2.0;
 
 /// Substeps in a nominal step.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Demand(f32);
+pub(super) struct Demand {
+    wanted: f32,
+    backoff: Backoff,
+}
 
 impl Demand {
     pub fn count(self) -> u32 {
-        self.0 as u32
+        self.wanted as u32
     }
 
     /// Looks ahead to a frame of `duration` with these `colliders`.
@@ -37,11 +40,13 @@ impl Demand {
         duration: f32,
     ) {
         if let Quality::Substeps(_) = cloth.options().quality {
-            self.0 = 0.0;
+            self.wanted = 0.0;
             return;
         }
+        let (before, mut has_bodies) = (self.count(), false);
         let needed = colliders
             .map(|collider| {
+                has_bodies |= collider.coupling.is_some();
                 let deforms = collider
                     .deformation
                     .as_ref()
@@ -49,10 +54,17 @@ impl Demand {
                 needed(cloth, collider, duration).max(FEWEST_FOR_LIMBS * f32::from(deforms))
             })
             .fold(0.0, f32::max);
-        if needed > self.0 {
-            self.0 = needed;
-        } else if needed < RELAXED * self.0 {
-            self.0 *= 1.0 - DECAY * duration;
+        if needed > self.wanted {
+            self.wanted = needed;
+        } else if needed < RELAXED * self.wanted && self.backoff.may_drop() {
+            self.wanted *= 1.0 - DECAY * duration;
+        }
+        // Only a body bounces with the cloth, and so can be pumped.
+        match has_bodies {
+            true => self
+                .backoff
+                .follow([before, self.count()], cloth.top_speed(), duration),
+            false => self.backoff = Backoff::default(),
         }
     }
 }
@@ -67,7 +79,7 @@ fn needed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
     let speed = closing_speed(cloth, collider, duration);
     let load = collider.coupling.as_ref().map_or(0.0, |coupling| {
         // Only cloth that is held can stop a body.
-        let can_stop = cloth.pin_velocity().is_some() && coupling.body.inverse_mass > 0.0;
+        let can_stop = cloth.has_pins() && coupling.body.inverse_mass > 0.0;
         let stopping = if can_stop {
             speed / (coupling.body.inverse_mass * STOPPING_TIME)
         } else {

@@ -10,6 +10,7 @@ use super::{
     demand::Demand,
     faces::{FaceContacts, FaceSize},
     mesh::{ParticlePlanes, Scratch},
+    response::RECOVERY_SPEED,
     runs::Paths,
     snags::Snags,
     sweep::{Encounter, Sweep},
@@ -178,7 +179,7 @@ impl NearbyColliders {
             let poses = bodies.watch(pair.id, collider, substep, previous, positions);
             let encounter = &Encounter {
                 sweep: Sweep::new(substep.origin, poses),
-                h: substep.h,
+                recovery: RECOVERY_SPEED * substep.h + substep.eased,
                 time: substep.span[0],
                 interval: substep.span[1] - substep.span[0],
                 margin: cloth.margin() + pair.padding,

@@ -8,7 +8,7 @@ use super::{
 use crate::{simd::*, threads::Threads};
 
 /// How fast cloth that is already inside something is moved out, in m/s.
-pub(crate) const RECOVERY_SPEED: f32 = 1.0;
+pub(super) const RECOVERY_SPEED: f32 = 1.0;
 /// The blocks that are worth handing to another thread.
 const FEWEST_BLOCKS: usize = 192;
 
@@ -65,7 +65,7 @@ impl<S: Simd> Response<S> {
             return None;
         }
         let zero = Floats::splat(gap.simd, 0.0);
-        let recovery = touching.select((-gap).clamp(0.0, RECOVERY_SPEED * encounter.h), zero);
+        let recovery = touching.select((-gap).clamp(0.0, encounter.recovery), zero);
         let push = touching.select((-gap.max(0.0) - approach).max(0.0), zero);
         // Coulomb's law on displacements: static while the push can cancel the whole slip.
         let slip = relative.add_scaled(normal, -approach);

@@ -117,6 +117,8 @@ impl Snags {
         self.usual.resize(mesh.edges().len(), 0.0);
         particles.resize(points.len(), Particle::default());
         let limit = if self.any_loose { CAUGHT_AGAIN } else { CAUGHT };
+        // Each new snag beside a gap widens it, and tight cloth would be let go of half way round.
+        let nearness = RINGS + u8::from(!self.any_loose);
         let (kept, mut found) = ((-2.0 * DECAY * duration).exp(), false);
         for ((edge, &rest), usual) in mesh.edges().iter().zip(&*mesh.lengths).zip(&mut self.usual) {
             let [a, b] = edge.map(|end| end as usize);
@@ -134,7 +136,7 @@ impl Snags {
                     planes.doubt(b);
                 }
                 Passage::Dips(_) | Passage::Pierces => {
-                    (particles[a].nearness, particles[b].nearness) = (RINGS + 1, RINGS + 1);
+                    (particles[a].nearness, particles[b].nearness) = (nearness, nearness);
                     found = true;
                 }
             }

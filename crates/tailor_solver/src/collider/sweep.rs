@@ -12,6 +12,8 @@ pub(crate) struct Substep {
     pub span: [f32; 2],
     /// The island's origin.
     pub origin: DVec3,
+    /// How far cloth may have been eased out of other cloth, and so into a collider.
+    pub eased: f32,
 }
 
 /// A collider's motion through one substep, seen from the island's origin.
@@ -70,7 +72,8 @@ impl Sweep {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Encounter {
     pub sweep: Sweep,
-    pub h: f32,
+    /// The furthest that cloth is moved out of an overlap.
+    pub recovery: f32,
     /// The substep's start and length, as fractions of the frame.
     pub time: f32,
     pub interval: f32,

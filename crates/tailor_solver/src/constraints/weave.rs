@@ -7,23 +7,26 @@ use crate::{batch::read_ahead, batches::Batches, mesh::Shapes, parts::Parts, sim
 /// The shear, as a cosine, at which threads jam enough to double its stiffness.
 const JAMMING: f32 = 0.25;
 
+/// For sixteen triangles, a unit of warp and a unit of weft as sums of the sides from corner 0, and
+/// one over the area, scaled by the stiffness.
+pub(super) type Threads = [Lanes; 5];
+
 #[derive(Debug)]
 pub(crate) struct Weave {
     pub faces: Batches<3>,
-    /// For each batch, a unit of warp and a unit of weft as sums of the sides from corner 0, and
-    /// one over the area, scaled by the stiffness.
-    values: Vec<[Lanes; 5]>,
+    /// For each batch.
+    pub(super) threads: Vec<Threads>,
 }
 
 impl Weave {
     pub fn new(triangles: &[[u32; 3]], shapes: &Shapes, parts: &Parts) -> Self {
         let faces = Batches::disjoint(triangles, parts);
-        let values = faces.lanes(|face| {
+        let threads = faces.lanes(|face| {
             let [[a, b], [c, d]] = shapes.get(face).threads();
             [a, b, c, d, shapes.get(face).stiff_area().recip()]
         });
         Self {
-            values: values.collect(),
+            threads: threads.collect(),
             faces,
         }
     }
@@ -42,21 +45,21 @@ impl Weave {
         fresh.faces.rename(&splice.loose);
         Self {
             faces: self.faces.spliced(&splice, &fresh.faces),
-            values: fresh.faces.join(&splice, &self.values, &fresh.values),
+            threads: fresh.faces.join(&splice, &self.threads, &fresh.threads),
         }
     }
+}
 
-    /// The warp and weft of a batch, and its compliance.
-    #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S, batch: usize) -> ([Thread<S>; 2], Floats<S>) {
-        let values @ [a, b, c, d, compliance] = &self.values[batch];
-        read_ahead(values);
-        let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
-        (
-            [Thread([-(a + b), a, b]), Thread([-(c + d), c, d])],
-            compliance.load(simd),
-        )
-    }
+/// The warp and weft of a batch, and its compliance.
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, threads: &Threads) -> ([Thread<S>; 2], Floats<S>) {
+    let [a, b, c, d, compliance] = threads;
+    read_ahead(threads);
+    let (a, b, c, d) = (a.load(simd), b.load(simd), c.load(simd), d.load(simd));
+    (
+        [Thread([-(a + b), a, b]), Thread([-(c + d), c, d])],
+        compliance.load(simd),
+    )
 }
 
 /// One thread through sixteen triangles, as a weight for each corner.

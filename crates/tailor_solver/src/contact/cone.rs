@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::{
+    boxes::Boxes,
     patch::{Patch, Slots, TRIANGLES, Table},
     simd::*,
 };
@@ -23,24 +24,33 @@ impl Cone {
     #[inline(always)]
     pub fn measure<S: Simd>(simd: S, patch: &Patch, shapes: [Slots<S>; 2]) -> (Self, f32) {
         let zero = Vectors::splat(simd, Vec3::ZERO);
-        let (mut normals, mut sum, mut areas) = ([zero; 4], zero, zero.x);
+        let (mut normals, mut areas) = ([zero; 4], zero.x);
         for (shape, &points) in shapes.iter().enumerate() {
             let table = Table::new([points]);
             for (half, group) in TRIANGLES.enumerate() {
                 let [a, b, c] = table.triangles(patch.groups[group].load(simd));
                 let normal = (b - a).cross(c - a);
                 let length = normal.length();
-                normals[2 * shape + half] = normal * length.recip();
-                sum = sum + normals[2 * shape + half];
+                let (normal, used) = (
+                    normal * length.recip(),
+                    Mask::from_bitmask(simd, patch.used[group].into()),
+                );
+                normals[2 * shape + half] = Vectors::select(used, normal, normals[0]);
+                if shape + half == 0 {
+                    let first =
+                        Vectors::splat(simd, Vec3::new(normal.x[0], normal.y[0], normal.z[0]));
+                    normals[0] = Vectors::select(used, normal, first);
+                }
                 areas += if shape == 0 { length } else { zero.x };
             }
         }
-        let axis = Vec3::new(sum.x.reduce_sum(), sum.y.reduce_sum(), sum.z.reduce_sum());
-        let axis = axis.normalize_or(Vec3::X);
+        // Their mean would lean towards the wider side of a fold, and so need a wider cone.
+        let [a, b, c, d] = normals;
+        let middle = Boxes::of_triangles([a, b, c]).with(d).union().center();
+        let axis = middle.normalize_or(Vec3::X);
         let mut least = Floats::splat(simd, if patch.notched { -1.0 } else { 1.0 });
-        for (index, normal) in normals.into_iter().enumerate() {
-            let used = Mask::from_bitmask(simd, patch.used[TRIANGLES.start + index % 2].into());
-            least = used.select(least.min(normal.dot(Vectors::splat(simd, axis))), least);
+        for normal in normals {
+            least = least.min(normal.dot(Vectors::splat(simd, axis)));
         }
         let (cosine, limit) = (least.reduce_min(), Vec2::from_angle(SMOOTH));
         let narrowing = Vec2::new(cosine, -(1.0 - cosine * cosine).sqrt());

@@ -79,6 +79,8 @@ pub(crate) struct Contacts {
     /// The length of the step, until its crossings have been looked for.
     unplanned: Option<f32>,
     round: u32,
+    /// The furthest that a particle has been eased out of an overlap or a crossing in this substep.
+    pub eased: f32,
     /// The hardest push of the last substep, and the substeps that it calls for.
     load: f32,
     substeps: u32,
@@ -88,6 +90,7 @@ impl Contacts {
     /// Forgets everything, for when the island's particles or stitches have changed.
     pub fn invalidate(&mut self) {
         self.settings.clear();
+        self.eased = 0.0;
         self.touching.reset(0);
     }
 
@@ -167,7 +170,8 @@ impl Contacts {
             let [eased, pulled] = self.untangler.speeds().map(|speed| speed * h);
             self.recovery.ask(&self.touching.schedule, eased, previous);
             self.recovery.ask(&self.untangler.pulls, pulled, previous);
-            self.recovery
+            self.eased = self
+                .recovery
                 .apply([previous, positions, each_mut(&mut particles.free)]);
             self.touching.hold(h, &self.watch.statuses, previous);
         }

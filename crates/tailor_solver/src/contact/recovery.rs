@@ -36,8 +36,10 @@ impl Recovery {
         });
     }
 
-    /// Shifts where the particles began, where they are and where free flight takes them.
-    pub fn apply(&mut self, mut places: [&mut [Vec4]; 3]) {
+    /// Shifts where the particles began, where they are and where free flight takes them. Returns
+    /// the furthest that any goes.
+    pub fn apply(&mut self, mut places: [&mut [Vec4]; 3]) -> f32 {
+        let mut furthest = 0f32;
         for (sum, particle) in self.asked.drain(..) {
             let particle = particle as usize;
             self.places[particle] = 0;
@@ -45,6 +47,8 @@ impl Recovery {
             places
                 .iter_mut()
                 .for_each(|places| places[particle] += shift);
+            furthest = furthest.max(shift.length_squared());
         }
+        furthest.sqrt()
     }
 }

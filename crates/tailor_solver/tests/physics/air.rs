@@ -115,9 +115,10 @@ fn pressure_holds_a_ball_up_that_would_collapse() {
                 * Vec3::Y
                 * 0.3
         });
+        // It starts on the floor, since a drop may set it rolling.
         let (mut solver, id) = world(
             Environment::EARTH,
-            with_options(Cloth::new(ball, at(0.0, 0.4, 0.0)), |options| {
+            with_options(Cloth::new(ball, at(0.0, 0.305, 0.0)), |options| {
                 options.pressure = pressure
             }),
         );

@@ -112,7 +112,7 @@ fn a_fan_of_many_triangles_is_stable() {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn any_triangles_pins_stitches_and_frame_times_stay_calm(

@@ -14,6 +14,7 @@ mod mesh_colliders;
 mod motion;
 mod proxy;
 mod self_collision;
+mod settling;
 mod sewing;
 mod skin;
 mod sleep;

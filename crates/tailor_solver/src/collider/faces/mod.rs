@@ -13,10 +13,7 @@ use glam::{Affine3A, Vec3, Vec4};
 use search::Search;
 pub(super) use size::FaceSize;
 
-use super::{
-    Collider, mesh::Scratch, plane::Plane, response::RECOVERY_SPEED, runs::Paths, snags::Snags,
-    sweep::Encounter,
-};
+use super::{Collider, mesh::Scratch, plane::Plane, runs::Paths, snags::Snags, sweep::Encounter};
 use crate::{
     patch::{Patch, SLOTS, StoredSlots, furthest_squared},
     simd::*,
@@ -221,7 +218,7 @@ impl Watch {
         previous: &mut [Vec4],
         positions: &mut [Vec4],
     ) {
-        let mut spare = [RECOVERY_SPEED * encounter.h; SLOTS];
+        let mut spare = [encounter.recovery; SLOTS];
         for _ in 0..MOST_SWEEPS {
             let mut pushed_hard = false;
             for contact in &self.contacts {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{Surface, tree::Visit};
 use crate::{
     boxes::{Boxes, Columns, FAR},
-    closest::on_triangle,
+    closest::Triangles,
     collider::sweep::Encounter,
     simd::*,
 };
@@ -111,7 +111,11 @@ impl Surface<'_> {
                 let last = [a.add_scaled(da, left), b.add_scaled(db, left), c.add_scaled(dc, left)];
                 let met = courses.meet(simd, [Boxes::of_triangles([a, b, c]), Boxes::of_triangles(last)], lanes);
                 let real = (self.mesh.triangles.len() - leaf * LANES).min(LANES);
-                let corners = [Columns::of(a), Columns::of(b), Columns::of(c)];
+                let reached = Bits::of(!met.simd_eq(0)).0 & ((1 << real) - 1);
+                if reached == 0 {
+                    continue;
+                }
+                let triangles = Triangles::new([a, b, c]).store();
                 let velocities = [Columns::of(da), Columns::of(db), Columns::of(dc)];
                 let stepped = [
                     Columns::of(a.add_scaled(da, interval)),
@@ -119,9 +123,9 @@ impl Surface<'_> {
                     Columns::of(c.add_scaled(dc, interval)),
                 ];
                 let mut count = found.len();
-                for lane in Bits(Bits::of(!met.simd_eq(0)).0 & ((1 << real) - 1)) {
+                for lane in Bits(reached) {
                     let is_met = Mask::from_bitmask(simd, met[lane].into());
-                    let squared = on_triangle(points, spread(simd, &corners, lane)).offset.length_squared();
+                    let squared = triangles.spread(simd, lane).closest(points).offset.length_squared();
                     let (squared, mut reach) = (is_met.select(squared, far), radii);
                     if self.deforms {
                         let [da, db, dc] = spread(simd, &velocities, lane);

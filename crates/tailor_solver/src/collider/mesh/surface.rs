@@ -6,7 +6,7 @@ use super::{ColliderMesh, Crease, tree::Tree};
 use crate::{
     Bounds, ColliderError, MeshError,
     batch::Batch,
-    boxes::{Boxes, StoredBoxes},
+    boxes::{Boxes, Columns, StoredBoxes},
     simd::*,
 };
 
@@ -14,6 +14,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(super) struct Geometry {
     pub points: Vec<Vec4>,
+    /// The corners of each leaf's triangles. Several searches come to a leaf in each frame.
+    leaves: Vec<[Columns; 3]>,
     nodes: Vec<StoredBoxes>,
     pub bounds: Bounds,
 }
@@ -22,6 +24,7 @@ impl Geometry {
     pub fn new(positions: &[Vec3], leaves: &[Batch<3>], tree: Tree) -> Self {
         let mut geometry = Self {
             points: vec![Vec4::ZERO; positions.len()],
+            leaves: vec![Default::default(); leaves.len()],
             nodes: vec![StoredBoxes::EMPTY; tree.node_count()],
             bounds: Bounds::EMPTY,
         };
@@ -36,8 +39,9 @@ impl Geometry {
         self.bounds = kernel!(simd => {
             for (leaf, batch) in leaves.iter().enumerate() {
                 let (node, lane) = tree.leaf_slot(leaf);
-                let bounds = Boxes::of_triangles(self.corners(simd, batch)).union();
-                self.nodes[node].set(lane, bounds);
+                let corners @ [a, b, c] = self.corners(simd, batch);
+                self.leaves[leaf] = [Columns::of(a), Columns::of(b), Columns::of(c)];
+                self.nodes[node].set(lane, Boxes::of_triangles(corners).union());
             }
             for child in (1..self.nodes.len()).rev() {
                 let (node, lane) = Tree::node_slot(child);
@@ -46,6 +50,12 @@ impl Geometry {
             }
             self.nodes[0].load(simd).union()
         });
+    }
+
+    #[inline(always)]
+    fn leaf<S: Simd>(&self, simd: S, leaf: usize) -> [Vectors<S>; 3] {
+        let [a, b, c] = &self.leaves[leaf];
+        [a.load(simd), b.load(simd), c.load(simd)]
     }
 
     #[inline(always)]
@@ -194,7 +204,10 @@ impl<'a> Surface<'a> {
     /// The corners of a leaf's triangles at `time`, and how far they go in the whole frame.
     #[inline(always)]
     pub(super) fn leaf<S: Simd>(&self, simd: S, leaf: usize, time: f32) -> [[Vectors<S>; 3]; 2] {
-        self.triangles(simd, &self.mesh.leaves[leaf], time)
+        between(
+            [self.start.leaf(simd, leaf), self.end.leaf(simd, leaf)],
+            time,
+        )
     }
 
     /// The same for any sixteen triangles.
@@ -205,16 +218,13 @@ impl<'a> Surface<'a> {
         batch: &Batch<3>,
         time: f32,
     ) -> [[Vectors<S>; 3]; 2] {
-        let mut corners = self.start.corners(simd, batch);
-        let mut velocities = [Vectors::splat(simd, Vec3::ZERO); 3];
-        if self.deforms {
-            let ends = self.end.corners(simd, batch);
-            for k in 0..3 {
-                velocities[k] = ends[k] - corners[k];
-                corners[k] = corners[k].add_scaled(velocities[k], Floats::splat(simd, time));
-            }
-        }
-        [corners, velocities]
+        let starts = self.start.corners(simd, batch);
+        let ends = if self.deforms {
+            self.end.corners(simd, batch)
+        } else {
+            starts
+        };
+        between([starts, ends], time)
     }
 
     /// Boxes that hold a node's children at `time`.
@@ -260,4 +270,17 @@ impl<'a> Surface<'a> {
             max: now.max.max(end.max - gone),
         }
     }
+}
+
+/// Corners at `time` on their way from the start of the frame to its end, and how far that is.
+#[inline(always)]
+fn between<S: Simd>(
+    [mut corners, mut velocities]: [[Vectors<S>; 3]; 2],
+    time: f32,
+) -> [[Vectors<S>; 3]; 2] {
+    for (corner, velocity) in corners.iter_mut().zip(&mut velocities) {
+        *velocity = *velocity - *corner;
+        *corner = corner.add_scaled(*velocity, Floats::splat(corner.x.simd, time));
+    }
+    [corners, velocities]
 }

@@ -19,6 +19,8 @@ use crate::{
 
 /// How far past the middle of its interval the force is taken, as a share of it. This damps.
 const LEAD: f32 = 0.15;
+/// The most substeps in a hold. Taut cloth swings back within more, and the held force makes it hum.
+const MOST_HELD: u32 = 6;
 /// The sines and cosines of hinges that rest flat.
 const FLAT_ANGLES: [Column; 2] = [[Lanes([0.0; LANES]); 3], [Lanes([1.0; LANES]); 3]];
 
@@ -37,7 +39,7 @@ impl Hold {
     /// `longest`. A hold is at least one substep.
     pub fn new(longest: f32, rate: u32) -> Self {
         let h = NOMINAL_STEP / rate as f32;
-        let substeps = rate.div_ceil(rate.div_ceil(((longest / h) as u32).max(1)));
+        let substeps = rate.div_ceil(rate.div_ceil(((longest / h) as u32).clamp(1, MOST_HELD)));
         Self {
             substeps,
             duration: substeps as f32 * h,

@@ -185,6 +185,10 @@ impl<'a> Search<'a> {
                 };
                 let ([x, y, z], squared) = (weights, offset.length_squared());
                 nearest = nearest.min(squared);
+                let lanes = lanes & Bits::of(squared.simd_lt(reach * reach)).0;
+                if lanes == 0 {
+                    continue;
+                }
                 let (mut most, mut least) = (zero, zero);
                 for wing in feature.wings {
                     let towards = offset.dot(Vectors::splat(simd, wing));
@@ -194,7 +198,7 @@ impl<'a> Search<'a> {
                 let lean = most.min(-least);
                 let is_square = (lean * lean).simd_le(squared * (LEAN * LEAN));
                 let off_corners = x.max(y).max(z).simd_lt(at_corner);
-                let near = Bits::of(squared.simd_lt(reach * reach) & off_corners & is_square).0 & lanes;
+                let near = Bits::of(off_corners & is_square).0 & lanes;
                 if near != 0 {
                     let (weights, offsets) = (Columns::of(Vectors { x, y, z }), Columns::of(offset));
                     for lane in Bits(near) {
