@@ -16,10 +16,10 @@ const HAND_SPEED: f32 = 3.0;
 /// How fast it is drawn back by cloth that is too taut, in m/s.
 const HAND_YIELD: f32 = 0.3;
 /// A hand gives way once the edges that it holds are this much longer than at rest.
-const HAND_STRAIN: f32 = 0.1;
+const HAND_STRAIN: f32 = 0.07;
 /// The share of its effort that a hand keeps from one frame to the next. Strain comes and goes as the
 /// solver works on it, and a hand that followed that would tug.
-const HAND_MEMORY: f32 = 0.97;
+const HAND_MEMORY: f32 = 0.9;
 
 #[derive(Debug)]
 pub struct LiveCloth {
