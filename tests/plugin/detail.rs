@@ -10,12 +10,12 @@ fn look_from(game: &mut Game, camera: Entity, eye: Vec3, direction: Vec3) {
     game.insert(camera, (view, frustum));
 }
 
-fn swinging() -> (Game, Entity, Entity) {
+fn swinging(count: u32) -> (Game, Entity, Entity) {
     let mut game = Game::new();
     game.simulation().air_density = 0.0;
     let camera = game.spawn(Camera::default());
     look_from(&mut game, camera, Vec3::Z * 5.0, Vec3::NEG_Z);
-    let sheet = game.spawn_cloth(level(61), Pins::vertices([0, 60]));
+    let sheet = game.spawn_cloth(level(count), Pins::vertices([0, count - 1]));
     game.update();
     (game, camera, sheet)
 }
@@ -23,7 +23,7 @@ fn swinging() -> (Game, Entity, Entity) {
 #[test]
 fn far_cloth_takes_fewer_substeps() {
     let [near, far] = [5.0, 100.0].map(|distance| {
-        let (mut game, camera, sheet) = swinging();
+        let (mut game, camera, sheet) = swinging(61);
         look_from(&mut game, camera, Vec3::Z * distance, Vec3::NEG_Z);
         (0..90)
             .map(|_| (game.update(), game.cloth(sheet).substeps()).1)
@@ -34,7 +34,7 @@ fn far_cloth_takes_fewer_substeps() {
 
 #[test]
 fn unseen_cloth_is_not_drawn_but_is_right_in_the_frame_that_it_comes_into_view() {
-    let (mut game, camera, sheet) = swinging();
+    let (mut game, camera, sheet) = swinging(41);
     look_from(&mut game, camera, Vec3::Z * 5.0, Vec3::Z);
     game.run(0.5);
     assert_near(game.drawn(sheet)[1660].y, 0.0, 1e-5);
