@@ -3,7 +3,7 @@
 //! `cargo build --all-features --example tailor && xvfb-run -a cargo test --all-features --test window -- --ignored`
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     process::{Child, Command},
     thread::sleep,
     time::Duration,
@@ -28,6 +28,15 @@ fn xdotool(arguments: &str) -> String {
     String::from_utf8_lossy(&output.expect("xdotool should be installed").stdout)
         .trim()
         .into()
+}
+
+/// Cargo does not tell a test where examples are, but they are in a folder above it.
+fn built_example() -> Option<PathBuf> {
+    let test = std::env::current_exe().ok()?;
+    let mut places = test
+        .ancestors()
+        .map(|folder| folder.join("examples/tailor"));
+    places.find(|place| place.is_file())
 }
 
 /// Two panels that hang 10 cm apart, each from its outer corner.
@@ -60,20 +69,13 @@ fn two_clicks_and_space_sew_two_panels_together() {
     let file = folder.join("panels.garment.ron");
     two_panels().save(&file).unwrap();
 
-    let mut command = Command::new(
-        std::env::current_exe()
-            .unwrap()
-            .parent()
-            .unwrap()
-            .with_file_name("examples")
-            .join("tailor"),
-    );
+    let mut command = Command::new(built_example().expect("the example should have been built"));
     command
         .arg(&file)
         .current_dir(&folder)
         .env("XDG_CONFIG_HOME", &folder)
         .env("WINIT_X11_SCALE_FACTOR", "1");
-    let mut tailor = Tailor(command.spawn().expect("the example should have been built"));
+    let mut tailor = Tailor(command.spawn().unwrap());
     let tries = || PAUSES.map(Duration::from_secs).into_iter();
     let window = tries()
         .map(|pause| {
