@@ -25,7 +25,8 @@ impl Backoff {
         self.waiting <= 0.0
     }
 
-    /// Takes note of the count `before` and `after` a step of `duration`, for cloth with this top `speed`.
+    /// Takes note of the count `before` and `after` a step of `duration`, for cloth with this top
+    /// `speed`.
     pub fn follow(&mut self, [before, after]: [u32; 2], speed: f32, duration: f32) {
         self.waiting -= duration;
         if after < before {

@@ -110,7 +110,8 @@ impl Substeps {
         HIGH_STRAIN * self.tolerance
     }
 
-    /// Follows the `strain` and top `speed` that a step of `duration` left, at `used` substeps a nominal step.
+    /// Follows the `strain` and top `speed` that a step of `duration` left, at `used` substeps a
+    /// nominal step.
     pub fn adapt(&mut self, strain: Strain, speed: f32, used: u32, duration: f32) {
         // Strain goes as the substep squared, and the count of outliers about as strain squared.
         let for_mean = (strain.mean / (MEAN_STRAIN * self.tolerance)).sqrt();

@@ -274,13 +274,11 @@ impl<'a> Surface<'a> {
 
 /// Corners at `time` on their way from the start of the frame to its end, and how far that is.
 #[inline(always)]
-fn between<S: Simd>(
-    [mut corners, mut velocities]: [[Vectors<S>; 3]; 2],
-    time: f32,
-) -> [[Vectors<S>; 3]; 2] {
-    for (corner, velocity) in corners.iter_mut().zip(&mut velocities) {
-        *velocity = *velocity - *corner;
-        *corner = corner.add_scaled(*velocity, Floats::splat(corner.x.simd, time));
+fn between<S: Simd>([starts, ends]: [[Vectors<S>; 3]; 2], time: f32) -> [[Vectors<S>; 3]; 2] {
+    let (mut corners, mut velocities) = (starts, ends);
+    for k in 0..3 {
+        velocities[k] = ends[k] - starts[k];
+        corners[k] = starts[k].add_scaled(velocities[k], Floats::splat(starts[k].x.simd, time));
     }
     [corners, velocities]
 }

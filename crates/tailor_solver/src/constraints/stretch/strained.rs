@@ -20,7 +20,8 @@ const JOINING: f32 = 0.85;
 /// A run has room for one in this many of its batches, and for a few more.
 const ONE_IN: usize = 4;
 const FEW: usize = 4;
-/// The limit sinks while the strained triangles fill less of the room than this, and rises above that.
+/// The limit sinks while the strained triangles fill less of the room than this, and rises above
+/// that, by this factor in a step.
 const FULLNESS: [f32; 2] = [0.3, 0.75];
 const STRIDE: f32 = 1.1;
 /// A run starts afresh once it holds this many times as many as are still strained, or fills this

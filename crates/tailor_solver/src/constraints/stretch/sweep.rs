@@ -1,5 +1,7 @@
 //! The kernels that solve and measure batches of triangles.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use super::Softness;
@@ -26,7 +28,7 @@ pub(super) struct Faces<'a> {
 }
 
 impl Faces<'_> {
-    pub fn run(self, batches: std::ops::Range<usize>) -> Self {
+    pub fn run(self, batches: Range<usize>) -> Self {
         Self {
             batches: &self.batches[batches.clone()],
             sides: &self.sides[batches.clone()],
