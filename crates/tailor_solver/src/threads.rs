@@ -22,7 +22,7 @@ impl Threads<'_> {
     /// How many items to work on before their results are merged. On one thread, few enough for
     /// the results to stay in cache.
     pub fn wave(self) -> usize {
-        if self.0.is_some() { 2048 } else { 8 }
+        if self.0.is_some() { 2048 } else { 4 }
     }
 
     /// Does `work` for each of the `shares`, which are as long as [`share`](Self::share) says.

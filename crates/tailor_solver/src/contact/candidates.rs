@@ -6,7 +6,7 @@ use super::{
     bundles::bundle,
     exposure::Exposure,
     gap::{Corners, Kind},
-    overlap::Pairs,
+    overlap::{Hits, Pairs},
     track::Track,
 };
 use crate::{
@@ -35,6 +35,7 @@ struct Pair<'a, S: Simd> {
 #[derive(Debug, Default)]
 pub(super) struct Candidates {
     exposure: Box<Exposure>,
+    hits: Hits,
     /// For each [`Kind`].
     overlapping: [Pairs; 2],
     close: [Pairs; 2],
@@ -105,8 +106,8 @@ impl Candidates {
             end: Table::new(end),
         };
         // Each stage ends in a long wait for its result, which the other kind's work fills.
-        self.overlapping[0].find::<S, 1, 3>(simd, tracks, &self.exposure);
-        self.overlapping[1].find::<S, 2, 2>(simd, tracks, &self.exposure);
+        self.overlapping[0].find::<S, 1, 3>(simd, tracks, &self.exposure, &mut self.hits);
+        self.overlapping[1].find::<S, 2, 2>(simd, tracks, &self.exposure, &mut self.hits);
         self.keep_close(simd, &pair, Kind::VertexTriangle);
         self.keep_close(simd, &pair, Kind::EdgeEdge);
         Some([
@@ -150,7 +151,11 @@ impl Candidates {
         let near_at_rest = (a.first, a.patch.piece) == (b.first, b.patch.piece)
             && rest_bounds.is_some_and(|(a, b)| a.grown(full / REST_SHARE).overlaps(b));
         // With no rest shape to measure in, features are no closer than the edges round their corners.
-        let joined = (a.sewn && b.sewn) || (rest_bounds.is_none() && a.adjoins(b));
+        let joined = (a.is_sewn() && b.is_sewn()) || (rest_bounds.is_none() && a.adjoins(b));
+        let mut rest = None;
+        if near_at_rest {
+            rest = Some(Table::new([a.rest().load(simd), b.rest().load(simd)]));
+        }
 
         for index in 0..close.batch_count() {
             let (codes, used) = close.batch(simd, index);
@@ -158,9 +163,8 @@ impl Candidates {
             if near_at_rest || joined {
                 most = most.min(Corners::pick(&pair.start, codes, kind).size(kind) * SIZE_SHARE);
             }
-            if near_at_rest {
-                let rest = Table::new([a.patch.rest.load(simd), b.patch.rest.load(simd)]);
-                let at_rest = Corners::pick(&rest, codes, kind).gap(kind);
+            if let Some(rest) = &rest {
+                let at_rest = Corners::pick(rest, codes, kind).gap(kind);
                 most = most.min(at_rest.offset.length() * REST_SHARE);
             }
             if joined {

@@ -24,7 +24,7 @@ impl Cone {
     #[inline(always)]
     pub fn measure<S: Simd>(simd: S, patch: &Patch, shapes: [Slots<S>; 2]) -> (Self, f32) {
         let zero = Vectors::splat(simd, Vec3::ZERO);
-        let (mut normals, mut areas) = ([zero; 4], zero.x);
+        let (mut normals, mut areas, mut first) = ([zero; 4], zero.x, None);
         for (shape, &points) in shapes.iter().enumerate() {
             let table = Table::new([points]);
             for (half, group) in TRIANGLES.enumerate() {
@@ -35,12 +35,10 @@ impl Cone {
                     normal * length.recip(),
                     Mask::from_bitmask(simd, patch.used[group].into()),
                 );
-                normals[2 * shape + half] = Vectors::select(used, normal, normals[0]);
-                if shape + half == 0 {
-                    let first =
-                        Vectors::splat(simd, Vec3::new(normal.x[0], normal.y[0], normal.z[0]));
-                    normals[0] = Vectors::select(used, normal, first);
-                }
+                // Spare lanes repeat the first normal, which widens nothing.
+                let first = *first.get_or_insert(Vec3::new(normal.x[0], normal.y[0], normal.z[0]));
+                normals[2 * shape + half] =
+                    Vectors::select(used, normal, Vectors::splat(simd, first));
                 areas += if shape == 0 { length } else { zero.x };
             }
         }

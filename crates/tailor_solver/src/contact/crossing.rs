@@ -4,7 +4,7 @@ use glam::{Vec3A, Vec4};
 
 use super::{
     exposure::Exposure,
-    overlap::{Pairs, particle},
+    overlap::{Hits, Pairs, particle},
     search::Search,
     status::Status,
     track::Track,
@@ -60,6 +60,7 @@ pub(super) struct Snags {
     pub found: Vec<Snag>,
     steps: u32,
     exposure: Box<Exposure>,
+    hits: Hits,
     pairs: Pairs,
 }
 
@@ -104,7 +105,8 @@ impl Snags {
         if !self.exposure.find(simd, tracks, [shape], [0.0; 2]) {
             return;
         }
-        self.pairs.find::<S, 2, 3>(simd, tracks, &self.exposure);
+        self.pairs
+            .find::<S, 2, 3>(simd, tracks, &self.exposure, &mut self.hits);
         for &code in self.pairs.all() {
             let particle = |corner| particle(tracks, slot(code, corner));
             let point = |corner| Vec3A::from_vec4(points[particle(corner) as usize]);

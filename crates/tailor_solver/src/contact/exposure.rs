@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// The most groups that features of one kind take up.
-pub(super) const MOST_GROUPS: usize = EDGES.end - EDGES.start;
+const MOST_GROUPS: usize = EDGES.end - EDGES.start;
+pub(super) const MOST_FEATURES: usize = MOST_GROUPS * LANES;
 
 /// The features of one kind that reach the other patch, packed together.
 #[derive(Debug, Default)]
@@ -26,6 +27,12 @@ pub(super) struct Exposed {
 }
 
 impl Exposed {
+    /// The four sides of each box.
+    #[inline(always)]
+    pub fn sides(&self) -> &[[u32; MOST_FEATURES]; 4] {
+        bytemuck::cast_ref(&self.boxes)
+    }
+
     /// Lists the features in `groups`, of `N` corners, that have a corner `within` each set of slots.
     #[inline(always)]
     fn list<S: Simd, const N: usize>(

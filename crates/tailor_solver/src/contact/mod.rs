@@ -128,8 +128,9 @@ impl Contacts {
             .zip(&self.settings)
             .filter(|(_, settings)| settings.self_collision || members.len() > 1);
         let tracks = colliding.flat_map(|(member, &settings)| {
-            let (patches, stitched) = (member.cloth.mesh().patches().iter().zip(0..), &stitched);
-            patches.map(move |patch| Track::new(patch, member.first_particle(), settings, stitched))
+            let (mesh, first, stitched) = (member.cloth.mesh(), member.first_particle(), &stitched);
+            (0..mesh.patches().len() as u32)
+                .map(move |patch| Track::new((mesh, patch), first, settings, stitched))
         });
         let fresh = Status {
             suspect: true,

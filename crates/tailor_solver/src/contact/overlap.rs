@@ -3,13 +3,16 @@
 use fearless_simd::u32x16;
 
 use super::{
-    exposure::{Exposure, MOST_GROUPS},
+    exposure::{Exposed, Exposure, MOST_FEATURES},
     track::Track,
 };
 use crate::{
     patch::{SLOT_BITS, SLOTS, slot, slot_bits},
     simd::*,
 };
+
+/// Each row with each register, where those are narrowest.
+const MOST_HITS: usize = MOST_FEATURES * MOST_FEATURES / 4;
 
 /// The island's particle in one of a pair's slots.
 #[inline(always)]
@@ -26,12 +29,17 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    /// Makes room for the `most` that will be added.
+    /// Empties it, and makes room for the `most` that will be added.
     #[inline(always)]
     pub fn clear(&mut self, most: usize) {
         self.count = 0;
-        if self.codes.len() < most + LANES {
-            self.codes.resize(most + LANES, 0);
+        self.reserve(most);
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, more: usize) {
+        if self.codes.len() < self.count + more + LANES {
+            self.codes.resize(self.count + more + LANES, 0);
         }
     }
 
@@ -65,72 +73,135 @@ impl Pairs {
         simd: S,
         tracks: [&Track; 2],
         Exposure(sides): &Exposure,
+        hits: &mut Hits,
     ) {
-        let most = |first: usize| sides[first][N - 1].count * sides[1 - first][M - 1].count;
-        self.clear(most(0) + if N == M { 0 } else { most(1) });
+        self.count = 0;
         let alone = std::ptr::eq(tracks[0], tracks[1]);
         let may_share = tracks[0].may_share(tracks[1]);
         for first in 0..if alone || N == M { 1 } else { 2 } {
             let second = 1 - first;
-            let rows = &sides[first][N - 1];
-            let columns = &sides[second][M - 1];
+            let (rows, columns) = (&sides[first][N - 1], &sides[second][M - 1]);
             if columns.count == 0 {
                 continue;
             }
-            let knots = tracks[second].knots.as_chunks().0;
-            let [low, high]: [u32x16<S>; 2] = [vector(simd, knots[0]), vector(simd, knots[1])];
-            let row_codes = &rows.codes.as_flattened()[..rows.count];
-            // For each row, the other side's slots that it shares.
-            let mut shared = [0; MOST_GROUPS * LANES];
-            for (shared, &code) in shared.iter_mut().zip(row_codes).filter(|_| may_share) {
-                for corner in 0..N {
-                    let knot = tracks[first].knots[slot(code, corner) % SLOTS];
-                    *shared |=
-                        Bits::of(low.simd_eq(knot)).0 | Bits::of(high.simd_eq(knot)).0 << LANES;
-                }
+            let mut shared = [0; MOST_FEATURES];
+            if may_share {
+                find_shared::<S, N>(simd, rows, [tracks[first], tracks[second]], &mut shared);
             }
-            let all = u64::MAX >> (u64::BITS as usize - columns.count);
-            let (codes, mut count) = (&mut self.codes[..], self.count);
-            // One register of columns at a time, which then stays in its registers.
-            for start in (0..columns.count.min(MOST_GROUPS * LANES)).step_by(S::u32s::LEN) {
+            // Within one patch, each pair of edges is wanted only once.
+            let is_halved = N == M && alone;
+            let hits = hits.find::<S, M>(simd, (rows, &shared), columns, is_halved);
+            self.reserve(hits.len() * S::u32s::LEN);
+            let (room, mut count) = (&mut self.codes[..], self.count);
+            for &hit in hits {
+                let (row, start, mut lanes) = hit.parts::<S>();
+                if is_halved {
+                    lanes &= (u64::MAX << row >> start) as u16;
+                }
                 let others = S::u32s::from_slice(
                     simd,
                     &columns.codes.as_flattened()[start..][..S::u32s::LEN],
                 );
-                let mut boxes = [S::u8s::splat(simd, 0); 4];
-                for (side, stored) in boxes.iter_mut().zip(columns.boxes.as_flattened()) {
-                    *side = S::u32s::from_slice(
-                        simd,
-                        &stored[start / LANES].0[start % LANES..][..S::u32s::LEN],
-                    )
-                    .bitcast();
-                }
-                let wanted = S::mask32s::from_bitmask(simd, all >> start);
-
-                let (slots, others) = (slot_bits(others, M), others << (N as u32 * SLOT_BITS));
-                // Within one patch, each pair of edges is wanted only once.
-                let is_halved = N == M && alone;
-                let last = if is_halved {
-                    start + S::u32s::LEN
-                } else {
-                    rows.count
-                };
-                for (row, (&code, &shared)) in row_codes.iter().zip(&shared).take(last).enumerate()
-                {
-                    let mut own = boxes;
-                    for (side, stored) in own.iter_mut().zip(rows.boxes.as_flattened()) {
-                        *side = S::u32s::splat(simd, stored[row / LANES].0[row % LANES]).bitcast();
-                    }
-                    let mut chosen = wanted
-                        & (gaps(own, boxes).bitcast::<S::u32s>() | (slots & shared)).simd_eq(0);
-                    if is_halved {
-                        chosen &= S::mask32s::from_bitmask(simd, u64::MAX << row >> start);
-                    }
-                    count += append_register(&mut codes[count..], others | code, chosen);
-                }
+                let codes = others << (N as u32 * SLOT_BITS) | rows.codes.as_flattened()[row];
+                let chosen = S::mask32s::from_bitmask(simd, lanes.into());
+                codes
+                    .compress(chosen)
+                    .store_slice(&mut room[count..][..S::u32s::LEN]);
+                count += lanes.count_ones() as usize;
             }
             self.count = count;
         }
+    }
+}
+
+/// For each of the `rows`, features of the first track, finds the second's slots that it shares.
+#[inline(always)]
+fn find_shared<S: Simd, const N: usize>(
+    simd: S,
+    rows: &Exposed,
+    [own, other]: [&Track; 2],
+    shared: &mut [u32; MOST_FEATURES],
+) {
+    let (own, knots) = (own.knots(simd), other.knots(simd));
+    let [low, high]: [u32x16<S>; 2] = [vector(simd, knots[0]), vector(simd, knots[1])];
+    for row in 0..rows.count.min(MOST_FEATURES) {
+        for corner in 0..N {
+            let knot = own.as_flattened()[slot(rows.codes.as_flattened()[row], corner) % SLOTS];
+            shared[row] |= Bits::of(low.simd_eq(knot)).0 | Bits::of(high.simd_eq(knot)).0 << LANES;
+        }
+    }
+}
+
+/// A feature whose box overlaps some of a register of others.
+#[derive(Clone, Copy, Debug, Default)]
+struct Hit(u32);
+
+impl Hit {
+    #[inline(always)]
+    fn new(row: usize, register: usize, lanes: u16) -> Self {
+        Self(((register * MOST_FEATURES + row) as u32) << u16::BITS | u32::from(lanes))
+    }
+
+    /// Its row, the register's first column, and a bit for each lane that the row overlaps.
+    #[inline(always)]
+    fn parts<S: Simd>(self) -> (usize, usize, u16) {
+        let place = (self.0 >> u16::BITS) as usize;
+        let start = place / MOST_FEATURES * S::u32s::LEN % MOST_FEATURES;
+        (place % MOST_FEATURES, start, self.0 as u16)
+    }
+}
+
+/// Most rows meet nothing in a register. Leaving those out first makes the loop over all of them
+/// half as long.
+#[derive(Debug)]
+pub(super) struct Hits(Box<[Hit; MOST_HITS]>);
+
+impl Default for Hits {
+    fn default() -> Self {
+        Self(Box::new([Hit::default(); MOST_HITS]))
+    }
+}
+
+impl Hits {
+    /// The `columns` have `M` corners. If it `is_halved`, it may leave out those before each row.
+    #[inline(always)]
+    fn find<S: Simd, const M: usize>(
+        &mut self,
+        simd: S,
+        (rows, shared): (&Exposed, &[u32; MOST_FEATURES]),
+        columns: &Exposed,
+        is_halved: bool,
+    ) -> &[Hit] {
+        let (hits, mut count, width) = (&mut *self.0, 0, S::u32s::LEN);
+        let all = u64::MAX >> (u64::BITS as usize - columns.count);
+        let own = rows.sides();
+        // One register of columns at a time, which then stays in its registers.
+        for register in 0..columns.count.min(MOST_FEATURES).div_ceil(width) {
+            let start = register * width;
+            let mut boxes = [S::u8s::splat(simd, 0); 4];
+            for side in 0..4 {
+                boxes[side] =
+                    S::u32s::from_slice(simd, &columns.sides()[side][start..][..width]).bitcast();
+            }
+            let codes = S::u32s::from_slice(simd, &columns.codes.as_flattened()[start..][..width]);
+            let (slots, wanted) = (slot_bits(codes, M), all >> start);
+            let last = if is_halved {
+                start + width
+            } else {
+                MOST_FEATURES
+            };
+            for row in 0..rows.count.min(last).min(MOST_FEATURES) {
+                let mut spread = boxes;
+                for side in 0..4 {
+                    spread[side] = S::u32s::splat(simd, own[side][row]).bitcast();
+                }
+                let apart = gaps(spread, boxes).bitcast::<S::u32s>() | (slots & shared[row]);
+                let lanes = (apart.simd_eq(0).to_bitmask() & wanted) as u16;
+                hits[count % MOST_HITS] = Hit::new(row, register, lanes);
+                count += usize::from(lanes != 0);
+            }
+        }
+        &hits[..count]
     }
 }
 

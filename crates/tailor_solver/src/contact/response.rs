@@ -1,16 +1,23 @@
 //! Keeps two points of cloth apart along a fixed normal, with friction.
 
-use std::slice::{from_mut, from_ref};
+use std::slice::from_ref;
 
+use fearless_simd::i32x16;
 use glam::{Vec3, Vec3A, Vec4};
 
-use crate::{batch::Batch, simd::*};
+use crate::{batch::Batch, boxes::Columns, patch::Codes, simd::*};
+
+/// The steps in a weight of one.
+const WEIGHT_STEPS: f32 = 16384.0;
+/// Added to a float, this leaves the nearest integer in its low bits.
+const ROUNDING: f32 = (3 << 22) as f32;
 
 /// The constraint `normal · Σ weight · position ≥ held`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
     pub particles: [u32; 4],
-    /// Of all but the first particle. With that, they sum to zero.
+    /// Of all but the first particle. Those of the first feature sum to one, and the others to
+    /// minus one.
     pub weights: Vec3A,
     pub thickness: f32,
     pub normal: Vec3A,
@@ -72,21 +79,25 @@ impl Constraint {
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     pub particles: Batch<4>,
-    /// With the thickness as `w`.
-    weights: Block,
-    /// With what is held as `w`.
-    normals: Block,
-    /// With the friction as `w`.
-    anchors: Block,
+    /// Those of the second and the last corner, in sixteen bits each. The others follow from them.
+    weights: Codes,
+    normals: Columns,
+    anchors: Columns,
+    thickness: Lanes,
+    held: Lanes,
+    friction: Lanes,
 }
 
 impl Default for Group {
     fn default() -> Self {
         Self {
             particles: Batch::new([[0; 4]; LANES]),
-            weights: Block::default(),
-            normals: Block::default(),
-            anchors: Block::default(),
+            weights: Codes::default(),
+            normals: Columns::default(),
+            anchors: Columns::default(),
+            thickness: Lanes::default(),
+            held: Lanes::default(),
+            friction: Lanes::default(),
         }
     }
 }
@@ -120,28 +131,30 @@ impl<S: Simd> State<S> {
 impl Group {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Constraint {
-        let row = |block| each(from_ref(block))[lane];
-        let (weights, normal, anchor) =
-            (row(&self.weights), row(&self.normals), row(&self.anchors));
+        let weight = |shift: u32| f32::from((self.weights.0[lane] >> shift) as i16) / WEIGHT_STEPS;
+        let (second, last) = (weight(0), weight(i16::BITS));
         let particle = |corner| self.particles.particle(corner, lane);
         Constraint {
             particles: [particle(0), particle(1), particle(2), particle(3)],
-            weights: Vec3A::from_vec4(weights),
-            thickness: weights.w,
-            normal: Vec3A::from_vec4(normal),
-            held: normal.w,
-            anchor: Vec3A::from_vec4(anchor),
-            friction: anchor.w,
+            weights: Vec3A::new(second, -1.0 - last - second.min(0.0), last),
+            thickness: self.thickness.0[lane],
+            normal: self.normals.get(lane).into(),
+            held: self.held.0[lane],
+            anchor: self.anchors.get(lane).into(),
+            friction: self.friction.0[lane],
         }
     }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, constraint: &Constraint) {
+        let steps = (constraint.weights * WEIGHT_STEPS + ROUNDING).to_array();
         self.particles.set(lane, constraint.particles);
-        each_mut(from_mut(&mut self.weights))[lane] =
-            constraint.weights.extend(constraint.thickness);
-        each_mut(from_mut(&mut self.normals))[lane] = constraint.normal.extend(constraint.held);
-        each_mut(from_mut(&mut self.anchors))[lane] = constraint.anchor.extend(constraint.friction);
+        self.weights.0[lane] = steps[0].to_bits() & 0xffff | steps[2].to_bits() << i16::BITS;
+        self.normals.set(lane, constraint.normal.into());
+        self.anchors.set(lane, constraint.anchor.into());
+        self.thickness.0[lane] = constraint.thickness;
+        self.held.0[lane] = constraint.held;
+        self.friction.0[lane] = constraint.friction;
     }
 
     #[inline(always)]
@@ -154,14 +167,10 @@ impl Group {
             self.particles.gather(simd, points, 2),
             self.particles.gather(simd, points, 3),
         );
-        let Points {
-            xyz: Vectors { x, y, z },
-            w: thickness,
-        } = self.weights.load(simd);
-        let Points {
-            xyz: normal,
-            w: held,
-        } = self.normals.load(simd);
+        let steps: i32x16<S> = self.weights.load(simd).bitcast();
+        let x = (steps << i16::BITS >> i16::BITS).to_float::<Floats<S>>() * WEIGHT_STEPS.recip();
+        let z = (steps >> i16::BITS).to_float::<Floats<S>>() * WEIGHT_STEPS.recip();
+        let (y, normal) = (-z - 1.0 - x.min(0.0), self.normals.load(simd));
         let offset = ((b.xyz - a.xyz) * x)
             .add_scaled(c.xyz - a.xyz, y)
             .add_scaled(d.xyz - a.xyz, z);
@@ -171,8 +180,8 @@ impl Group {
             offset,
             normal,
             distance: offset.dot(normal),
-            thickness,
-            held,
+            thickness: self.thickness.load(simd),
+            held: self.held.load(simd),
         }
     }
 
@@ -188,16 +197,10 @@ impl Group {
         let push = chosen.select((state.held - state.distance).max(0.0), zero);
         let sideways = state.offset.add_scaled(state.normal, -state.distance);
         // Coulomb's law on displacements. Slip counts from the anchor, so errors do not add up to creep.
-        let Points {
-            xyz: anchor,
-            w: friction,
-        } = self.anchors.load(simd);
+        let (anchor, friction) = (self.anchors.load(simd), self.friction.load(simd));
         let slip = sideways - anchor;
         let slip = slip * (friction * push / slip.length()).min(1.0);
-        self.anchors.store(Points {
-            xyz: Vectors::select(chosen, sideways - slip, anchor),
-            w: friction,
-        });
+        self.anchors.replace(chosen, sideways - slip);
 
         let [mut changes, mut shares] = [Block::default(); 2];
         changes.store(Points {

@@ -201,7 +201,7 @@ impl Schedule {
 /// Adds groups to the `store`. Returns one, and lists the others as `spare`.
 #[cold]
 fn grow(store: &mut Vec<Group>, spare: &mut Vec<u32>) -> u32 {
-    let (first, more) = (store.len(), store.len() / 10 + 4);
+    let (first, more) = (store.len(), store.len() / 20 + 4);
     store.reserve_exact(more);
     store.resize(first + more, Group::default());
     spare.reserve(store.len());

@@ -12,7 +12,7 @@ use super::{
     status::{Settings, Status},
 };
 use crate::{
-    Bounds,
+    Bounds, ClothMesh,
     batch::Batch,
     patch::{Patch, SLOTS, Slots, StoredSlots, bounds_of, furthest_squared},
     simd::*,
@@ -48,22 +48,22 @@ pub(super) struct Track {
     /// Which of the mesh's patches it follows.
     number: u32,
     pub patch: Arc<Patch>,
+    mesh: Arc<ClothMesh>,
     /// Its cloth's first particle in the island, which also tells cloths apart.
     pub first: u32,
     pub settings: Settings,
-    /// For each slot, a number that the particles of one stitch share.
-    pub knots: [u32; SLOTS],
-    /// Whether any of its particles has a stitch.
-    pub sewn: bool,
+    /// If any of its particles has a stitch, the [`knots`](Self::knots).
+    knots: Option<Box<[u32; SLOTS]>>,
 }
 
 impl Track {
     pub fn new(
-        (patch, number): (&Arc<Patch>, u32),
+        (mesh, number): (&Arc<ClothMesh>, u32),
         first: u32,
         settings: Settings,
         knots: &[Option<u32>],
     ) -> Self {
+        let patch = &mesh.patches()[number as usize];
         let [least, most] = THICKNESS.map(|share| share * patch.spacing);
         let thickness = settings.margin.clamp(least, most);
         let particles: [u32; SLOTS] = std::array::from_fn(|slot| first + patch.particle(slot));
@@ -80,12 +80,16 @@ impl Track {
             thickness,
             number,
             patch: patch.clone(),
+            mesh: mesh.clone(),
             first,
             settings,
-            knots: particles.map(|particle| knots[particle as usize].unwrap_or(particle)),
-            sewn: particles
-                .iter()
-                .any(|&particle| knots[particle as usize].is_some()),
+            knots: (particles.iter())
+                .any(|&particle| knots[particle as usize].is_some())
+                .then(|| {
+                    particles
+                        .map(|particle| knots[particle as usize].unwrap_or(particle))
+                        .into()
+                }),
         }
     }
 
@@ -133,7 +137,9 @@ impl Track {
     /// Whether a particle or a stitch can be in both.
     #[inline(always)]
     pub fn may_share(&self, other: &Self) -> bool {
-        (self.sewn && other.sewn) || self.patch.may_have_more_neighbours() || self.adjoins(other)
+        (self.is_sewn() && other.is_sewn())
+            || self.patch.may_have_more_neighbours()
+            || self.adjoins(other)
     }
 
     /// The island's particle in a slot.
@@ -150,6 +156,25 @@ impl Track {
             low.particles(simd).to_array(),
             high.particles(simd).to_array(),
         ]
+    }
+
+    #[inline(always)]
+    pub fn is_sewn(&self) -> bool {
+        self.knots.is_some()
+    }
+
+    /// For each slot, a number that the particles of one stitch share.
+    #[inline(always)]
+    pub fn knots<S: Simd>(&self, simd: S) -> [[u32; LANES]; 2] {
+        match &self.knots {
+            Some(knots) => bytemuck::cast(**knots),
+            None => self.particles(simd),
+        }
+    }
+
+    /// The positions of its slots at rest.
+    pub fn rest(&self) -> StoredSlots {
+        StoredSlots::from_fn(|slot| self.mesh.rest[self.patch.particle(slot) as usize])
     }
 
     /// The positions of its slots, out of the island's.

@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::ClothMesh;
-use crate::simd::LANES;
+use crate::simd::{Bits, LANES};
 
 /// A line runs from just inside a triangle of each end, so that one along a border stays on the cloth.
 const INSET: f32 = 0.1;
@@ -98,33 +98,38 @@ impl<'a> Unfolder<'a> {
     pub fn lines(&self, pairs: impl Iterator<Item = [u32; 2]>) -> [Option<Line>; LANES] {
         let (mut walks, mut count) = ([Walk::default(); LANES], 0);
         for (lane, pair) in pairs.enumerate() {
-            if let Some(walk) = self.start(lane, pair) {
+            if let Some(walk) = self.start(lane, pair).filter(|walk| walk.side != BLOCKED) {
                 walks[count] = walk;
                 count += 1;
             }
         }
-        let mut lines = [None; LANES];
+        let (mut apexes, mut arrived) = ([Vec2::ZERO; LANES], 0);
         for _ in 0..MOST_TRIANGLES {
-            let mut index = 0;
-            while index < count {
-                let walk = &mut walks[index];
-                if let Some(entry) = self.entries.get(walk.side as usize) {
-                    let apex = walk.ends[0] + (walk.ends[1] - walk.ends[0]).rotate(entry.place);
-                    if entry.apex != walk.target {
-                        let height = self.mesh.rest[entry.apex as usize].dot(walk.normal);
-                        let hand = usize::from(height <= walk.offset);
-                        (walk.ends[hand], walk.side) = (apex, entry.next[hand]);
-                        index += 1;
-                        continue;
-                    }
-                    lines[walk.lane] = Some(Line {
-                        length: apex.length(),
-                        warp_share: apex.y * apex.y / apex.length_squared().max(1e-30),
-                    });
-                }
-                count -= 1;
-                walks[index] = walks[count];
+            // Where each ends is too irregular to branch on.
+            for index in 0..std::mem::take(&mut count) {
+                let walk = walks[index];
+                let entry = &self.entries[walk.side as usize];
+                let apex = walk.ends[0] + (walk.ends[1] - walk.ends[0]).rotate(entry.place);
+                let height = self.mesh.rest[entry.apex as usize].dot(walk.normal);
+                let hand = usize::from(height <= walk.offset);
+                let has_arrived = entry.apex == walk.target;
+                apexes[walk.lane] = apex;
+                arrived |= u32::from(has_arrived) << walk.lane;
+                walks[count] = walk;
+                (walks[count].ends[hand], walks[count].side) = (apex, entry.next[hand]);
+                count += usize::from(!has_arrived & (entry.next[hand] != BLOCKED));
             }
+            if count == 0 {
+                break;
+            }
+        }
+        let mut lines = [None; LANES];
+        for lane in Bits(arrived) {
+            let apex = apexes[lane];
+            lines[lane] = Some(Line {
+                length: apex.length(),
+                warp_share: apex.y * apex.y / apex.length_squared().max(1e-30),
+            });
         }
         lines
     }

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    EDGES, GROUPS, Patch, SLOT_BITS, StoredSlots, TRIANGLES, VERTICES,
+    EDGES, GROUPS, Patch, SLOT_BITS, TRIANGLES, VERTICES,
     adjacency::Adjacency,
     cover::{Region, regions},
     uncovered::Uncovered,
@@ -123,7 +123,6 @@ impl<'a> Builder<'a> {
                 .map(|first| Batch::new(std::array::from_fn(|lane| [in_slot(first + lane)]))),
             groups: Default::default(),
             used: [0; GROUPS],
-            rest: StoredSlots::from_fn(|slot| mesh.rest[in_slot(slot) as usize]),
             clearances: [0, LANES].map(|first| {
                 Lanes(std::array::from_fn(|lane| {
                     self.clearances[in_slot(first + lane) as usize]

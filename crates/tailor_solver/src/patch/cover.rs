@@ -102,32 +102,24 @@ impl Grower<'_> {
         rim.push(seed);
         while region.triangles.len() < SLOTS && region.edges.len() + 2 <= EDGES.len() * LANES {
             // Triangles that fill a notch come first, then those that would be cut off, then the nearest.
-            let rank = |&index: &usize| {
-                let (triangle, mut new, mut least) = (rim[index] as usize, 0, u32::MAX);
-                for &particle in &self.mesh.triangles[triangle] {
-                    new += usize::from(self.holders[particle as usize] != number);
+            // A rank ends in its index, so that the least is found without a branch.
+            let mut best = u64::MAX;
+            for (&triangle, index) in rim.iter().zip(0..) {
+                let (mut is_new, mut least) = (false, 2);
+                for &particle in &self.mesh.triangles[triangle as usize] {
+                    is_new |= self.holders[particle as usize] != number;
                     least = least.min(self.left[particle as usize]);
                 }
-                let class = new.min(1) as u64 * u64::from(least.min(2));
-                class << 32
-                    | u64::from(
-                        self.centers[triangle]
-                            .distance_squared(region.center)
-                            .to_bits(),
-                    )
-            };
-            let has_room = region.particles.len() < SLOTS;
-            match (0..rim.len()).min_by_key(rank) {
-                Some(best) if has_room || rank(&best) >> 32 == 0 => {
-                    self.take(
-                        rim.swap_remove(best) as usize,
-                        number,
-                        &mut region,
-                        &mut rim,
-                    );
-                }
-                _ => break,
+                let distance = self.centers[triangle as usize].distance_squared(region.center);
+                let class = u64::from(is_new) * u64::from(least);
+                best = best.min(class << 48 | u64::from(distance.to_bits()) << 16 | index);
             }
+            let has_room = region.particles.len() < SLOTS;
+            if rim.is_empty() || !(has_room || best >> 48 == 0) {
+                break;
+            }
+            let triangle = rim.swap_remove(usize::from(best as u16));
+            self.take(triangle as usize, number, &mut region, &mut rim);
         }
         (region, rim)
     }

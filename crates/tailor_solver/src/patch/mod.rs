@@ -9,6 +9,7 @@ mod uncovered;
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::u32x16;
 use glam::{Vec3, Vec4};
 pub(crate) use table::{Slots, StoredSlots, Table, bounds_of, furthest_squared};
@@ -27,7 +28,7 @@ pub(crate) const EDGES: Range<usize> = 4..8;
 const GROUPS: usize = EDGES.end;
 
 /// Up to sixteen features of one kind, each as the packed slots of its corners.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Codes(pub [u32; LANES]);
 
@@ -45,7 +46,6 @@ pub(crate) struct Patch {
     pub groups: [Codes; GROUPS],
     /// For each group, a bit for each lane in use.
     pub used: [u16; GROUPS],
-    pub rest: StoredSlots,
     /// Each particle's distance from the nearest edge round it.
     pub clearances: [Lanes; 2],
     /// `None` if the mesh has no rest shape in space.
