@@ -33,6 +33,7 @@ pub(crate) struct Leashes {
     blocks: Vec<u32>,
     /// For each of their particles. The vertex is [`NONE`] where there is no leash.
     leashes: Vec<[Leash; LANES]>,
+    has_backstops: bool,
     /// As the frame begins and as it ends. Empty until they are known.
     start: Targets,
     end: Targets,
@@ -72,7 +73,10 @@ impl Leashes {
     }
 
     fn of_particles(leashes: &[Leash]) -> Self {
-        let mut held = Self::default();
+        let mut held = Self {
+            has_backstops: leashes.iter().any(|leash| leash.backstop < FREE),
+            ..Self::default()
+        };
         for (block, leashes) in (0..).zip(leashes.chunks(LANES)) {
             if leashes.iter().any(|leash| leash.vertex != NONE) {
                 held.blocks.push(block);
@@ -198,6 +202,9 @@ impl Leashes {
             let (from, to) = (Floats::splat(simd, from), Floats::splat(simd, to));
             // A backstop is a leash turned inside out.
             for (start, end, inward) in [(&self.start.places, &self.end.places, 1.0), (&self.start.stops, &self.end.stops, -1.0)] {
+                if inward < 0.0 && !self.has_backstops {
+                    break;
+                }
                 let (start, Points { xyz: end, w: radius }) = (start[index].load(simd).xyz, end[index].load(simd));
                 let offset = points.xyz - start.add_scaled(end - start, to);
                 let distance = offset.length();

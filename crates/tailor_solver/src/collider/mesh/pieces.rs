@@ -29,10 +29,8 @@ impl Pieces {
         let flips = topology.flips(&welded);
         let mut pieces = DisjointSets::default();
         pieces.reset(triangles.len());
-        for edge in 0..topology.edges.len() {
-            if let &[a, b] = topology.sides(edge) {
-                pieces.join(a / 3, b / 3);
-            }
+        for [a, b] in topology.pairs() {
+            pieces.join(a / 3, b / 3);
         }
         let piece = Vec::from_iter((0..triangles.len() as u32).map(|t| pieces.find(t) as usize));
 

@@ -123,7 +123,7 @@ impl Fences {
         probes: &Probes,
         surface: &Surface,
         encounter: &Encounter,
-        candidates: &mut [Candidate],
+        candidates: &mut Vec<Candidate>,
     ) -> u32 {
         if candidates.is_empty() {
             return 0;
@@ -157,13 +157,18 @@ impl Fences {
 
             let normal = planes.normal.load(simd);
             let limit = planes.offset_at(simd, encounter.time + encounter.interval) + HIDDEN * encounter.margin;
-            for Candidate { distances, triangle, corners: [a, b, c] } in &mut *candidates {
-                let top = Vectors::splat(simd, *a).dot(normal).max(Vectors::splat(simd, *b).dot(normal));
-                let is_behind = top.max(Vectors::splat(simd, *c).dot(normal)).simd_lt(limit);
+            let mut left = 0;
+            for index in 0..candidates.len() {
+                let Candidate { distances, triangle, corners: corners @ [a, b, c] } = candidates[index];
+                let top = Vectors::splat(simd, a).dot(normal).max(Vectors::splat(simd, b).dot(normal));
+                let is_behind = top.max(Vectors::splat(simd, c).dot(normal)).simd_lt(limit);
                 // A deforming triangle may outrun its own plane.
-                let is_done = is_behind | (takes & triangles.simd_eq(*triangle));
-                distances.store(is_done.select(Floats::splat(simd, FAR), distances.load(simd)));
+                let is_done = is_behind | (takes & triangles.simd_eq(triangle));
+                let distances = is_done.select(Floats::splat(simd, FAR), distances.load(simd));
+                candidates[left] = Candidate { distances: Lanes(distances.into()), triangle, corners };
+                left += usize::from(distances.simd_lt(FAR).any_true());
             }
+            candidates.truncate(left);
         });
         behind
     }
@@ -202,12 +207,11 @@ impl Surface<'_> {
     /// For each of the `points`, on the triangle in its lane.
     #[inline(always)]
     fn nearest<S: Simd>(&self, points: Vectors<S>, triangles: u32x16<S>, time: f32) -> Nearest<S> {
-        let corners = |triangle: u32| self.mesh.triangles[triangle as usize];
-        let (simd, batch) = (
-            triangles.simd,
-            Batch::new(triangles.to_array().map(corners)),
-        );
-        let [[a, b, c], [da, db, dc]] = self.triangles(simd, &batch, time);
+        let (simd, mut corners) = (triangles.simd, [[0; 3]; LANES]);
+        for (corners, triangle) in corners.iter_mut().zip(triangles.to_array()) {
+            *corners = self.mesh.triangles[triangle as usize];
+        }
+        let [[a, b, c], [da, db, dc]] = self.triangles(simd, &Batch::new(corners), time);
         let (found, face) = (on_triangle(points, [a, b, c]), (b - a).cross(c - a));
         let [u, v, w] = found.weights;
         Nearest {

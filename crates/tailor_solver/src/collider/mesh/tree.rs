@@ -28,6 +28,12 @@ impl Tree {
         self.leaf_slot(self.leaves - 1).0 + 1
     }
 
+    /// Whether a node's children are leaves.
+    #[inline(always)]
+    pub fn holds_leaves(self, node: usize) -> bool {
+        node >= self.leaf_slot(0).0
+    }
+
     /// The node and lane that describe a leaf.
     #[inline(always)]
     pub fn leaf_slot(self, leaf: usize) -> (usize, usize) {

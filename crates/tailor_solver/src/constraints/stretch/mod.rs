@@ -128,7 +128,7 @@ impl Stretch {
             (sum.reduce_sum(), over)
         });
         match may_limit {
-            true => self.strained.update(faces, &batches.runs, threshold),
+            true => self.strained.update(faces, &batches.runs),
             false => self.strained.clear(),
         }
         let sides = 3.0 * batches.len() as f32;

@@ -40,55 +40,65 @@ pub(super) struct Strained {
     /// For each of the cloth's runs.
     copies: Vec<Copies>,
     limit: f32,
+    least_limit: f32,
 }
 
 impl Strained {
     pub fn clear(&mut self) {
-        self.joined.clear();
+        self.joined.fill(0);
         self.copies.iter_mut().for_each(Copies::clear);
     }
 
     /// The strain at which a triangle joins, and the marks of so many `batches` to say that it does.
     pub fn marks(&mut self, threshold: f32, batches: usize) -> (f32, &mut [u16]) {
-        self.set_limit(self.limit.max(LIMIT * threshold));
+        self.least_limit = LIMIT * threshold;
+        self.set_limit(self.limit);
         self.marks.resize(batches, 0);
         (JOINING * self.limit, &mut self.marks)
     }
 
     fn set_limit(&mut self, limit: f32) {
+        let limit = limit.max(self.least_limit);
         if std::mem::replace(&mut self.limit, limit) != limit {
             self.clear();
         }
     }
 
     /// Has the marked triangles of `faces` join.
-    pub fn update(&mut self, faces: Faces, runs: &[Run], threshold: f32) {
+    pub fn update(&mut self, faces: Faces, runs: &[Run]) {
         self.joined.resize(self.marks.len(), 0);
         self.copies.resize_with(runs.len(), Copies::default);
-        let (mut fullest, mut has_eased) = (0f32, false);
+        self.make_room(runs);
         for (copies, run) in self.copies.iter_mut().zip(runs) {
             let range = run.batches.clone();
             let (marks, joined) = (&self.marks[range.clone()], &mut self.joined[range.clone()]);
-            let (wanted, held, lanes) = (count(marks), count(joined), (room(run) * LANES) as f32);
+            if (marks.iter().zip(&*joined)).any(|(marks, joined)| marks & !joined != 0) {
+                copies.add(faces.run(range), (marks, joined), room(run), self.limit);
+            }
+        }
+    }
+
+    /// Empties the runs that are stale, and moves the limit so that the strained triangles fit.
+    fn make_room(&mut self, runs: &[Run]) {
+        let (mut fullest, mut has_eased) = (0f32, false);
+        for (copies, run) in self.copies.iter_mut().zip(runs) {
+            let (marks, joined) = (
+                &self.marks[run.batches.clone()],
+                &mut self.joined[run.batches.clone()],
+            );
+            let (wanted, lanes) = (count(marks), (room(run) * LANES) as f32);
             fullest = fullest.max(wanted / lanes);
-            if held > (STALE * wanted + LANES as f32).min(FULL * lanes) {
+            if count(joined) > (STALE * wanted + LANES as f32).min(FULL * lanes) {
                 joined.fill(0);
                 copies.clear();
                 has_eased = true;
-            }
-            if marks
-                .iter()
-                .zip(&*joined)
-                .any(|(marks, joined)| marks & !joined != 0)
-            {
-                copies.add(faces.run(range), (marks, joined), room(run), self.limit);
             }
         }
         // Cloth at rest keeps its limit, or it would twitch each time that a lower one was tried.
         if fullest > FULLNESS[1] {
             self.set_limit(self.limit * STRIDE);
         } else if fullest < FULLNESS[0] && (has_eased || fullest == 0.0) {
-            self.set_limit((self.limit / STRIDE).max(LIMIT * threshold));
+            self.set_limit(self.limit / STRIDE);
         }
     }
 
@@ -110,7 +120,7 @@ fn count(bits: &[u16]) -> f32 {
 
 /// The most batches of copies for a run.
 fn room(run: &Run) -> usize {
-    (run.batches.len() / ONE_IN + FEW).min(u64::BITS as usize)
+    (run.batches.len() / ONE_IN + FEW).min(u128::BITS as usize)
 }
 
 /// Triangles with the limit as their shape at rest. The spare lanes of a batch repeat its first,
@@ -155,12 +165,12 @@ impl Copies {
             [0, 1, 2].map(|corner| batch.particle(corner, lane) as usize % APART)
         };
         // Bit sets over the batches.
-        let (mut uses, mut full) = ([0u64; APART], u64::MAX.unbounded_shl(room as u32));
+        let (mut uses, mut full) = ([0u128; APART], u128::MAX.unbounded_shl(room as u32));
         for (slot, (batch, &length)) in self.batches.iter().zip(&self.lengths).enumerate() {
             (0..length)
                 .flat_map(|lane| keys(batch, lane))
                 .for_each(|key| uses[key] |= 1 << slot);
-            full |= u64::from(length == LANES) << slot;
+            full |= u128::from(length == LANES) << slot;
         }
         for (batch, (&marks, joined)) in marks.iter().zip(joined).enumerate() {
             for lane in Bits((marks & !*joined).into()) {
@@ -172,7 +182,7 @@ impl Copies {
                 if slot < room {
                     self.put(slot, faces.run(batch..batch + 1), lane, 1.0 + limit);
                     keys.iter().for_each(|&key| uses[key] |= 1 << slot);
-                    full |= u64::from(self.lengths[slot] == LANES) << slot;
+                    full |= u128::from(self.lengths[slot] == LANES) << slot;
                     *joined |= 1 << lane;
                 }
             }

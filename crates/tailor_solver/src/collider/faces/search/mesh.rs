@@ -14,6 +14,10 @@ use crate::{
     simd::*,
 };
 
+/// Large boxes say little about how far off their creases are, and a patch that seems near one is
+/// checked in every substep. So those within this many edges are opened too.
+const LOOKOUT: f32 = 3.0;
+
 impl Search<'_> {
     pub(super) fn against_mesh(
         &mut self,
@@ -34,7 +38,8 @@ impl Search<'_> {
                         let boxes = surface.swept_boxes(simd, node, time, self.velocity);
                         let squared = boxes.distance_squared(self.bounds);
                         let squared = creases.under(simd, node, self.bluntest).select(squared, far);
-                        let near = squared.simd_lt(reach * reach);
+                        let lookout = if surface.tree().holds_leaves(node) { 0.0 } else { LOOKOUT * self.patch.spacing };
+                        let near = squared.simd_lt((reach + lookout).powi(2));
                         clearance = clearance.min(near.select(far, squared));
                         walk.descend(node, Bits::of(near), |_| ());
                     }
