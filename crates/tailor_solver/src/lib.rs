@@ -61,7 +61,7 @@ mod transpose;
 
 pub use air::WindZone;
 pub use bounds::Bounds;
-pub use bvh::bvh_point;
+pub use bvh::{bvh_point, leaves_along};
 pub use cloth::{Blade, Cloth, LengthChange, RayHit, RestLengthRule, RigidVelocity};
 pub use collider::{Body, Collider, ColliderContact, ColliderCrossing, ColliderMesh, Shape};
 pub use constraints::leash::Leash;

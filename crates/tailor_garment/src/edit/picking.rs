@@ -70,7 +70,7 @@ impl Picker {
     }
 
     fn cast(&self, positions: &[Vec3], ray: &Ray, reach: f32) -> Option<(f32, [u32; 3])> {
-        let clusters = rays::leaves_along(&self.tree, ray, reach)
+        let clusters = tailor_solver::leaves_along(&self.tree, ray, reach)
             .filter_map(|cluster| self.triangles.chunks(CLUSTER).nth(cluster as usize));
         let hits = clusters.flatten().filter_map(|&corners| {
             let triangle = Triangle::from(corners.map(|it| positions[it as usize]));

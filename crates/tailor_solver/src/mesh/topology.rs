@@ -97,7 +97,7 @@ impl Topology {
     }
 
     /// The sides of each edge that has exactly two.
-    fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
         (0..self.edges.len()).filter_map(|edge| self.sides(edge).try_into().ok())
     }
 

@@ -8,7 +8,7 @@ use parry3d::{
 };
 
 use super::{area_normal, blend, corners};
-use crate::bvh::tree_of;
+use crate::bvh::{leaves_along, tree_of};
 
 /// For each query, the corners of the nearest triangle and the barycentric weights of its closest
 /// point. Use it to carry pins and painted values from one mesh to another.
@@ -102,8 +102,7 @@ impl<'a> TriangleTree<'a> {
             let travel = Triangle::new(a, b, c).cast_local_ray(&ray, 2.0 * reach, false)?;
             Some((triangle, (travel - reach).abs()))
         };
-        self.bvh
-            .leaves(|node| node.aabb().intersects_local_ray(&ray, 2.0 * reach))
+        leaves_along(&self.bvh, &ray, 2.0 * reach)
             .map(|triangle| triangle as usize)
             .filter(|&triangle| accept(triangle))
             .filter_map(distance)
