@@ -104,9 +104,21 @@ impl<S: Simd> Triangles<S> {
 }
 
 /// [`Triangles`] in memory.
+#[derive(Default)]
 pub(crate) struct StoredTriangles([Columns; 5]);
 
 impl StoredTriangles {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Triangles<S> {
+        let [corner, ab, ac, inverses, normal] = &self.0;
+        Triangles {
+            corner: corner.load(simd),
+            sides: [ab.load(simd), ac.load(simd)],
+            inverses: inverses.load(simd),
+            normal: normal.load(simd),
+        }
+    }
+
     /// One lane's triangle, in all lanes.
     #[inline(always)]
     pub fn spread<S: Simd>(&self, simd: S, lane: usize) -> Triangles<S> {

@@ -100,14 +100,17 @@ impl Candidates {
         if !self.exposure.find(simd, tracks, [start, end], reaches) {
             return None;
         }
+        // Each stage ends in a long wait for its result, which the other kind's work fills.
+        self.overlapping[0].find::<S, 1, 3>(simd, tracks, &self.exposure, &mut self.hits);
+        self.overlapping[1].find::<S, 2, 2>(simd, tracks, &self.exposure, &mut self.hits);
+        if self.overlapping.iter().all(|pairs| pairs.all().is_empty()) {
+            return Some([0; 2]);
+        }
         let pair = Pair {
             tracks,
             start: Table::new(start),
             end: Table::new(end),
         };
-        // Each stage ends in a long wait for its result, which the other kind's work fills.
-        self.overlapping[0].find::<S, 1, 3>(simd, tracks, &self.exposure, &mut self.hits);
-        self.overlapping[1].find::<S, 2, 2>(simd, tracks, &self.exposure, &mut self.hits);
         self.keep_close(simd, &pair, Kind::VertexTriangle);
         self.keep_close(simd, &pair, Kind::EdgeEdge);
         Some([

@@ -1,6 +1,6 @@
 //! Where a mesh's triangles are during a frame. Times are fractions of that frame.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::{ColliderMesh, Crease, tree::Tree};
 use crate::{
@@ -170,28 +170,41 @@ impl<'a> Surface<'a> {
         [(start + velocity * time).truncate(), velocity.truncate()]
     }
 
+    /// From the start of a crease at `time` to its two wings and to its end.
+    #[inline(always)]
+    fn spokes(&self, Crease { ends, wings, .. }: &Crease, time: f32) -> [Vec3A; 3] {
+        let place = |vertex: u32| {
+            let start = self.start.points[vertex as usize];
+            Vec3A::from_vec4(start + (self.end.points[vertex as usize] - start) * time)
+        };
+        let start = place(ends[0]);
+        [
+            place(wings[0]) - start,
+            place(wings[1]) - start,
+            place(ends[1]) - start,
+        ]
+    }
+
     /// The unit directions in which the surface goes on from a crease at `time`: into its two
     /// triangles, and for a tip along its edge.
+    #[inline(always)]
     pub fn wings(&self, crease: &Crease, time: f32) -> [Vec3; 3] {
-        let start = self.vertex(crease.ends[0], time)[0];
-        let [near, far, end] = [crease.wings[0], crease.wings[1], crease.ends[1]]
-            .map(|vertex| self.vertex(vertex, time)[0] - start);
-        let along = end.normalize_or_zero();
-        let across = |wing: Vec3| wing.reject_from_normalized(along).normalize_or_zero();
+        let [near, far, end] = self.spokes(crease, time);
+        let unit = |vector: Vec3A| Vec3::from(vector.normalize_or_zero());
         if crease.is_tip {
-            [near.normalize_or_zero(), far.normalize_or_zero(), along]
-        } else {
-            [across(near), across(far), Vec3::ZERO]
+            return [unit(near), unit(far), unit(end)];
         }
+        let along = end.normalize_or_zero();
+        let across = |wing: Vec3A| unit(wing.reject_from_normalized(along));
+        [across(near), across(far), Vec3::ZERO]
     }
 
     /// Whether `offset` from a crease points between its two triangles.
     pub fn is_behind(&self, crease: &Crease, offset: Vec3, time: f32) -> bool {
-        let start = self.vertex(crease.ends[0], time)[0];
-        let [near, far, along] = [crease.wings[0], crease.wings[1], crease.ends[1]]
-            .map(|vertex| self.vertex(vertex, time)[0] - start);
-        let [near, far] = [near, far].map(|wing| along.cross(wing).normalize_or_zero());
-        crease.wings[0] != crease.wings[1] && along.cross(offset).dot(near + far) > 0.0
+        let [near, far, along] = self.spokes(crease, time);
+        let normal = |wing| along.cross(wing).normalize_or_zero();
+        crease.wings[0] != crease.wings[1]
+            && along.cross(offset.into()).dot(normal(near) + normal(far)) > 0.0
     }
 
     /// How far the point of a triangle with these `weights` goes in the whole frame.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Contact, Feature, LEAN, Search};
+use super::{Contact, Elements, Feature, LEAN, Search};
 use crate::{
     Bounds,
     boxes::{Boxes, FAR},
@@ -31,7 +31,7 @@ impl Search<'_> {
             let (points, groups) = (Table::new([self.points.load(simd)]), &self.patch.groups[TRIANGLES]);
             let low = Boxes::of_triangles(points.triangles(groups[0].load(simd)));
             let high = Boxes::of_triangles(points.triangles(groups[1].load(simd)));
-            let (mut clearance, mut walk) = (far, surface.tree().walk(()));
+            let (mut clearance, mut walk, mut elements) = (far, surface.tree().walk(()), None);
             while let Some((visit, ())) = walk.pop() {
                 match visit {
                     Visit::Node(node) => {
@@ -68,7 +68,7 @@ impl Search<'_> {
                                 is_tip: crease.is_tip,
                                 wings: surface.wings(crease, time),
                             };
-                            self.against_crease(surface, crease, &feature, contacts, scratch);
+                            self.against_crease(surface, (crease, &feature), &mut elements, contacts, scratch);
                         } else {
                             clearance = clearance.min(squared);
                         }
@@ -82,13 +82,13 @@ impl Search<'_> {
     fn against_crease(
         &mut self,
         surface: &Surface,
-        crease: &Crease,
-        feature: &Feature,
+        (crease, feature): (&Crease, &Feature),
+        elements: &mut Option<Elements>,
         contacts: &mut Vec<Contact>,
         scratch: &mut Scratch,
     ) {
         let time = self.encounter.time;
-        self.approaches(feature, &mut |search, approach| {
+        self.approaches(feature, elements, &mut |search, approach| {
             let (point, offset) = (approach.on(&search.points), approach.offset);
             let (Some(mut normal), face) = (offset.try_normalize(), approach.face) else {
                 return;

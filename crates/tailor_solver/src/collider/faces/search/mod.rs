@@ -1,9 +1,11 @@
 //! Finds where the tips and ridges of a collider come near one patch of cloth.
 
+mod elements;
 mod mesh;
 
 use std::cell::Cell;
 
+use elements::Elements;
 use glam::{Vec3, Vec4};
 
 use super::{
@@ -13,15 +15,13 @@ use super::{
 use crate::{
     Bounds, Collider,
     boxes::{Columns, FAR},
-    closest::{on_segments, on_triangle},
+    closest::on_segments,
     collider::{
         mesh::{Scratch, Sharpness},
         plane::Plane,
         sweep::Encounter,
     },
-    patch::{
-        EDGES, Patch, StoredSlots, TRIANGLES, Table, bounds_of, furthest_squared, slot, slot_bits,
-    },
+    patch::{EDGES, Patch, StoredSlots, TRIANGLES, bounds_of, furthest_squared, slot, slot_bits},
     simd::*,
 };
 
@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
     }
 
     fn against_primitive(&mut self, contacts: &mut Vec<Contact>) {
-        let shape = &self.collider.shape;
+        let (shape, mut elements) = (&self.collider.shape, None);
         for feature in features(shape) {
             let (from, to) = (
                 feature.ends[0].min(feature.ends[1]),
@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
                 self.clearance = self.clearance.min(apart);
                 continue;
             }
-            self.approaches(&feature, &mut |search, approach| {
+            self.approaches(&feature, &mut elements, &mut |search, approach| {
                 let point = approach.on(&search.points);
                 let (distance, normal) = kernel!(simd => {
                     let (distance, normal) = shape.distance(simd, Vectors::splat(simd, point));
@@ -157,27 +157,32 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Reports each face that is within reach of a tip, or each edge within reach of a ridge.
-    fn approaches(&mut self, feature: &Feature, report: &mut dyn FnMut(&Self, Approach)) {
+    /// Reports each face that is within reach of a tip, or each edge within reach of a ridge. Most
+    /// searches meet neither, and so never need the patch's `elements`.
+    fn approaches(
+        &mut self,
+        feature: &Feature,
+        elements: &mut Option<Elements>,
+        report: &mut dyn FnMut(&Self, Approach),
+    ) {
+        let elements = elements.get_or_insert_with(|| Elements::new(self.patch, &self.points));
         let reach = self.reach() + feature.radius;
         // Particles are looked after already, unless the cloth moves fast enough to swing past them.
         let at_corner = if self.stray > self.skin { 2.0 } else { 0.999 };
         let nearest = kernel!(simd => {
-            let points = Table::new([self.points.load(simd)]);
             let ends = [Vectors::splat(simd, feature.ends[0]), Vectors::splat(simd, feature.ends[1])];
             let (zero, mut nearest) = (Floats::splat(simd, 0.0), Floats::splat(simd, FAR));
             for group in if feature.is_tip { TRIANGLES } else { EDGES } {
-                let (codes, used) = (self.patch.groups[group].load(simd), u32::from(self.patch.used[group]));
+                let used = u32::from(self.patch.used[group]);
                 if used == 0 {
                     break;
                 }
-                // Spare lanes are the particle in the first slot.
-                let corners = points.triangles(codes);
                 let (weights, offset, along, lanes) = if feature.is_tip {
-                    let found = on_triangle(ends[0], corners);
+                    let found = elements.faces[group - TRIANGLES.start].load(simd).closest(ends[0]);
                     (found.weights, -found.offset, zero, used)
                 } else {
-                    let found = on_segments([corners[0], corners[1]], ends);
+                    let [a, b] = &elements.edges[group - EDGES.start];
+                    let found = on_segments([a.load(simd), b.load(simd)], ends);
                     let [own, along] = found.along;
                     // The ends of a ridge are tips.
                     let within = Bits::of(along.simd_gt(0.0) & along.simd_lt(1.0)).0;
