@@ -357,9 +357,9 @@ impl Cloth {
         self.substeps.count()
     }
 
-    /// For each particle.
-    pub(crate) fn velocities(&self) -> &[Vec4] {
-        each(&self.velocity)
+    /// Positions and velocities.
+    pub(crate) fn blocks(&self) -> [&[Block]; 2] {
+        [&self.position, &self.velocity]
     }
 
     pub(crate) fn top_speed(&self) -> f32 {

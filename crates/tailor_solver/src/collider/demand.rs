@@ -1,11 +1,14 @@
 //! The substeps that a cloth needs for what colliders are about to do to it. Its own count follows
 //! the stretch that it measures, which comes a frame too late for a blow.
 
-use super::Collider;
-use crate::{Cloth, Quality, backoff::Backoff, simd::LANES, substeps::NOMINAL_STEP};
+use super::{Collider, sweep::Sweep};
+use crate::{Cloth, Quality, backoff::Backoff, simd::*, substeps::NOMINAL_STEP};
 
 /// The share of its spacing that cloth may be struck aside in one substep.
 const STRIDE: f32 = 0.15;
+/// The same for cloth that falls into a heap. With longer strides its folds are driven deep into
+/// each other, and parting them costs more than the substeps would.
+const LANDING_STRIDE: f32 = 0.2;
 /// Under a force F, the worst edges stretch by about this much of F·h² / (particle mass · spacing).
 const YIELD: f32 = 0.17;
 const LOADED_STRAIN: f32 = 0.03;
@@ -13,6 +16,7 @@ const LOADED_STRAIN: f32 = 0.03;
 const STOPPING_TIME: f32 = 0.1;
 /// With fewer, the limbs of a deforming mesh snag the cloth that they strike.
 const FEWEST_FOR_LIMBS: f32 = 6.0;
+const MOST_FOR_LANDINGS: f32 = 12.0;
 const MOST_FOR_BLOWS: f32 = 48.0;
 const MOST_FOR_LOADS: f32 = 160.0;
 /// The count drops only with this much to spare, since each change is one of stiffness too.
@@ -74,7 +78,7 @@ fn needed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
     let per_speed = NOMINAL_STEP / (STRIDE * spacing);
     let is_slow = collider.travel_velocity().length() * per_speed <= cloth.substeps() as f32;
     if is_slow && collider.coupling.is_none() {
-        return 0.0;
+        return for_landing(cloth, collider, duration);
     }
     let speed = closing_speed(cloth, collider, duration);
     let load = collider.coupling.as_ref().map_or(0.0, |coupling| {
@@ -94,13 +98,39 @@ fn needed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
         .max(for_load.min(MOST_FOR_LOADS))
 }
 
+/// For cloth that collides with itself and is about to run into a solid. Only a search could tell
+/// that of a mesh.
+fn for_landing(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
+    let per_speed = NOMINAL_STEP / (LANDING_STRIDE * cloth.mesh().spacing());
+    let is_slow = cloth.top_speed() * per_speed <= cloth.substeps() as f32;
+    if is_slow || !cloth.options().self_collision || collider.surface().is_some() {
+        return 0.0;
+    }
+    let sweep = Sweep::new(cloth.origin(), [collider.end; 2]);
+    let [points, velocities] = cloth.blocks();
+    let speed = kernel!(simd => {
+        let (none, time) = (Floats::splat(simd, 0.0), Floats::splat(simd, duration));
+        let (mut fastest, drift) = (none, Vectors::splat(simd, collider.travel_velocity()));
+        for (point, velocity) in points.iter().zip(velocities) {
+            let velocity = velocity.load(simd).xyz;
+            let end = sweep.local(point.load(simd).xyz.add_scaled(velocity, time));
+            let (distance, normal) = collider.shape.distance(simd, end);
+            let closing = (drift - velocity).dot(normal.transformed(&sweep.rotation));
+            fastest = fastest.max(distance.simd_lt(0.0).select(closing, none));
+        }
+        fastest.reduce_max()
+    });
+    (speed * per_speed).min(MOST_FOR_LANDINGS)
+}
+
 /// The collider's top speed against the cloth in its way.
 fn closing_speed(cloth: &Cloth, collider: &Collider, duration: f32) -> f32 {
     let velocity = collider.travel_velocity();
     // One particle stands for each block, which is about four of them across.
     let near = collider.swept_bounds().grown(3.0 * cloth.mesh().spacing());
     let near = near.moved((collider.end.translation - cloth.origin()).as_vec3());
-    let samples = cloth.points().iter().zip(cloth.velocities()).step_by(LANES);
+    let [points, velocities] = cloth.blocks().map(each);
+    let samples = points.iter().zip(velocities).step_by(LANES);
     let speeds = samples.map(|(point, own)| {
         let own = own.truncate();
         let point = point.truncate() + own * duration;

@@ -188,3 +188,20 @@ fn a_bad_body_is_refused() {
         assert_eq!(collider.set_body(Some(body)), Err(ColliderError::BadBody));
     }
 }
+
+/// Its load asks for substeps, which would pump it if they came and went with each bounce.
+#[test]
+fn a_ball_stops_bouncing_on_a_trampoline() {
+    let is_on_rim = |vertex: &u32| [vertex % 32, vertex / 32].iter().any(|k| k % 31 == 0);
+    let cloth = alone(Cloth::new(square(1.0, 32), Pose::IDENTITY));
+    let cloth = pinned(cloth, (0..32 * 32).filter(is_on_rim));
+    let (mut solver, _) = world(Environment::EARTH, cloth);
+    let ball = Shape::Sphere { radius: 0.15 };
+    let mut engine = Engine::new(&mut solver, ball, at(0.0, 0.2, 0.0), 0.5, 0.15);
+    (0..frames(10.0)).for_each(|_| engine.step(&mut solver));
+    for _ in 0..frames(2.0) {
+        let before = engine.pose.translation.y;
+        engine.step(&mut solver);
+        assert_below((engine.pose.translation.y - before).abs() as f32 / DT, 0.02);
+    }
+}
