@@ -124,10 +124,13 @@ fn find_shared<S: Simd, const N: usize>(
 ) {
     let (own, knots) = (own.knots(simd), other.knots(simd));
     let [low, high]: [u32x16<S>; 2] = [vector(simd, knots[0]), vector(simd, knots[1])];
-    for row in 0..rows.count.min(MOST_FEATURES) {
+    for (shared, &code) in shared[..rows.count]
+        .iter_mut()
+        .zip(rows.codes.as_flattened())
+    {
         for corner in 0..N {
-            let knot = own.as_flattened()[slot(rows.codes.as_flattened()[row], corner) % SLOTS];
-            shared[row] |= Bits::of(low.simd_eq(knot)).0 | Bits::of(high.simd_eq(knot)).0 << LANES;
+            let knot = own.as_flattened()[slot(code, corner) % SLOTS];
+            *shared |= Bits::of(low.simd_eq(knot)).0 | Bits::of(high.simd_eq(knot)).0 << LANES;
         }
     }
 }
@@ -179,9 +182,8 @@ impl Hits {
         for register in 0..columns.count.min(MOST_FEATURES).div_ceil(width) {
             let start = register * width;
             let mut boxes = [S::u8s::splat(simd, 0); 4];
-            for side in 0..4 {
-                boxes[side] =
-                    S::u32s::from_slice(simd, &columns.sides()[side][start..][..width]).bitcast();
+            for (side, stored) in boxes.iter_mut().zip(columns.sides()) {
+                *side = S::u32s::from_slice(simd, &stored[start..][..width]).bitcast();
             }
             let codes = S::u32s::from_slice(simd, &columns.codes.as_flattened()[start..][..width]);
             let (slots, wanted) = (slot_bits(codes, M), all >> start);

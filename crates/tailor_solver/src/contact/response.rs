@@ -16,8 +16,8 @@ const ROUNDING: f32 = (3 << 22) as f32;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
     pub particles: [u32; 4],
-    /// Of all but the first particle. Those of the first feature sum to one, and the others to
-    /// minus one.
+    /// Of all but the first particle. With its own, a vertex's or first edge's sum to one, and the
+    /// other feature's to minus one.
     pub weights: Vec3A,
     pub thickness: f32,
     pub normal: Vec3A,
