@@ -260,9 +260,11 @@ impl Island {
             }
             for (member, plan) in self.members.iter_mut().zip(&self.plans) {
                 let contacts = self.contacts.of_particles(member.first_particle());
+                let carried = &mut member.colliders.carried;
                 member
                     .cloth
-                    .end_step(&step, plan, &mut self.particles, contacts);
+                    .end_step(&step, plan, &mut self.particles, contacts, carried);
+                carried.clear();
                 member.cloth.watch_for_rest(air, duration);
             }
         }
@@ -400,9 +402,10 @@ impl Island {
     fn collide(&mut self, h: f32, colliders: &Colliders, span: [f32; 2], threads: Threads) {
         let particles = &mut self.particles;
         for member in &mut self.members {
+            let blocks = member.blocks();
             let (previous, positions) = (
-                &mut particles.previous[member.blocks()],
-                &mut particles.position[member.blocks()],
+                &mut particles.previous[blocks.clone()],
+                &mut particles.position[blocks.clone()],
             );
             member.colliders.solve(
                 &member.cloth,
@@ -414,6 +417,7 @@ impl Island {
                     eased: self.contacts.eased,
                 },
                 [previous, positions],
+                &particles.velocity[blocks],
                 threads,
             );
         }

@@ -114,6 +114,7 @@ impl Cloth {
         self.lengths.remap(&old, &mesh, &parents);
         self.stretch
             .set_lengths(&mesh, |edge| self.lengths.current(edge));
+        self.ballast = Default::default();
         self.weigh();
         self.measure();
         self.wake();

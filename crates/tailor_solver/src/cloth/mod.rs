@@ -1,5 +1,6 @@
 //! One piece of cloth: its settings and its live state.
 
+mod ballast;
 mod cutting;
 mod motion;
 mod normals;
@@ -12,6 +13,7 @@ mod tearing;
 
 use std::sync::Arc;
 
+use ballast::Ballast;
 pub use cutting::Blade;
 use glam::{DVec3, Vec3, Vec4};
 pub use motion::RigidVelocity;
@@ -69,6 +71,7 @@ pub struct Cloth {
     routes: Routes,
     lengths: RestLengths,
     stretch: Stretch,
+    ballast: Ballast,
     leashes: Leashes,
     /// The motion that the cloth is spared, now and as it was in the last frame.
     spared: [RigidVelocity; 2],
@@ -108,6 +111,7 @@ impl Cloth {
             routes: Routes::default(),
             lengths: RestLengths::default(),
             stretch: Stretch::default(),
+            ballast: Ballast::default(),
             substeps: Substeps::default(),
             pin_force: Vec3::ZERO,
             blew_up: false,
@@ -163,6 +167,7 @@ impl Cloth {
         for index in 0..self.pins.len() {
             self.pins[index].target = self.world_position(self.pins[index].particle);
         }
+        self.ballast = Ballast::default();
         self.weigh();
         self.lengths.restart(&self.mesh);
         self.stretch

@@ -157,6 +157,10 @@ impl Cloth {
             &mut particles.previous[blocks.clone()],
             &mut particles.acceleration[blocks.clone()],
         );
+        self.ballast.apply(
+            &mut self.position,
+            &mut particles.acceleration[blocks.clone()],
+        );
 
         let at_end = |pin: u32| {
             each(&self.position)[pin as usize] + each(&self.velocity)[pin as usize] * step.duration
@@ -234,13 +238,15 @@ impl Cloth {
             .solve(h, span, first, particles.previous, particles.position);
     }
 
-    /// Takes the particles back from the island. `contacts` is not zero for those that touch cloth.
+    /// Takes the particles back from the island. `contacts` is not zero for those that touch cloth,
+    /// and `carried` has a bit for each that a collider has carried.
     pub(crate) fn end_step(
         &mut self,
         step: &Step,
         plan: &Plan,
         particles: &mut Particles,
         contacts: &[u64],
+        carried: &[u16],
     ) {
         particles.give_back(self.buffers(), plan.blocks.clone());
         if step.is_last {
@@ -259,6 +265,10 @@ impl Cloth {
                 self.options.tear_strain.is_none(),
             ),
         );
+        self.ballast.lift(&mut self.position, &self.velocity);
+        let strained = self.stretch.strained_particles(&self.mesh);
+        self.ballast
+            .follow(strained, carried, self.top_speed, step.duration);
         self.substeps
             .adapt(strain, self.top_speed, step.rate, step.duration);
         if self.fabric.damping > 0.0 {

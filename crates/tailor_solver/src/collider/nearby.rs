@@ -11,12 +11,13 @@ use super::{
     faces::{FaceContacts, FaceSize},
     mesh::{ParticlePlanes, Scratch},
     response::RECOVERY_SPEED,
-    runs::Paths,
+    runs::{Paths, Run},
     snags::Snags,
     sweep::{Encounter, Sweep},
 };
 use crate::{
     Cloth, ClothMesh, ColliderId, Environment,
+    simd::Block,
     solver::Colliders,
     threads::{Benches, Threads},
 };
@@ -27,6 +28,9 @@ const SKIN: f32 = 0.125;
 /// The least margin on a deforming mesh, as a share of the spacing. Long edges over a bending limb
 /// need the room.
 const DEFORMING_MARGIN: f32 = 0.09;
+
+/// Cloth that slides more slowly than this, in m/s, is as good as carried.
+const CREEP: f32 = 0.02;
 
 /// One cloth's contacts with one collider, kept in the collider's frame.
 #[derive(Debug, Default)]
@@ -55,6 +59,8 @@ pub(crate) struct NearbyColliders {
     face_size: FaceSize,
     balls: Balls,
     demand: Demand,
+    /// For each block, a bit for each particle that they have carried since this was cleared.
+    pub carried: Vec<u16>,
     ids: Vec<ColliderId>,
     blocks: Vec<u32>,
     scratches: Benches<Scratch>,
@@ -144,19 +150,21 @@ impl NearbyColliders {
         self.mesh.as_ptr() == Arc::as_ptr(cloth.mesh())
     }
 
-    /// `previous` and `positions` are the cloth's own particles.
+    /// `previous`, `positions` and `velocities` are the cloth's own.
     pub fn solve(
         &mut self,
         cloth: &Cloth,
         (colliders, bodies): (&Colliders, &mut BodyMotions),
         substep: Substep,
         [previous, positions]: Paths,
+        velocities: &[Block],
         threads: Threads,
     ) {
         // A cloth that blows up in mid-frame may be reset to another mesh.
         if self.pairs.is_empty() || !self.is_for(cloth) {
             return;
         }
+        self.carried.resize(positions.len(), 0);
         // Cloth mostly travels with the sharp colliders near it, as on a body.
         let sharp = self.pairs.iter().find(|pair| pair.faces.are_needed());
         let drift = sharp
@@ -180,35 +188,37 @@ impl NearbyColliders {
             let encounter = &Encounter {
                 sweep: Sweep::new(substep.origin, poses),
                 recovery: RECOVERY_SPEED * substep.h + substep.eased,
+                h: substep.h,
                 time: substep.span[0],
                 interval: substep.span[1] - substep.span[0],
                 margin: cloth.margin() + pair.padding,
                 skin,
                 friction: collider.friction.unwrap_or(cloth.fabric().friction),
+                // A body would feel the ballast of cloth that it carried.
+                creep: match collider.coupling {
+                    Some(_) => f32::NEG_INFINITY,
+                    None => CREEP * substep.h,
+                },
             };
             let (blocks, scratches) = (&mut self.blocks, &mut self.scratches);
-            let travel;
-            if let Some(surface) = collider.surface() {
-                let bounds = surface.bounds();
-                let hull = Shape::Cuboid {
-                    half_size: bounds.size() / 2.0,
-                };
-                travel = self.balls.near(&hull, bounds.center(), encounter, blocks);
-                pair.planes.solve(
-                    &surface,
-                    encounter,
-                    scratches,
-                    blocks,
-                    [previous, positions],
-                    threads,
-                );
-            } else {
-                travel = self
+            let surface = collider.surface();
+            let travel = match surface.map(|surface| surface.bounds()) {
+                Some(bounds) => {
+                    let hull = Shape::Cuboid {
+                        half_size: bounds.size() / 2.0,
+                    };
+                    self.balls.near(&hull, bounds.center(), encounter, blocks)
+                }
+                None => self
                     .balls
-                    .near(&collider.shape, Vec3::ZERO, encounter, blocks);
-                collider
-                    .shape
-                    .solve(encounter, blocks, [previous, positions], threads);
+                    .near(&collider.shape, Vec3::ZERO, encounter, blocks),
+            };
+            let run = Run::new(blocks, [previous, positions], velocities, &mut self.carried);
+            match surface {
+                Some(surface) => pair
+                    .planes
+                    .solve(&surface, encounter, scratches, run, threads),
+                None => collider.shape.solve(encounter, run, threads),
             }
             pair.faces.travel(travel);
             pair.faces.solve(

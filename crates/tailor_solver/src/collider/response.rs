@@ -1,10 +1,6 @@
 //! Keeps particles out of colliders, with friction.
 
-use super::{
-    Shape,
-    runs::{Paths, Run},
-    sweep::Encounter,
-};
+use super::{Shape, runs::Run, sweep::Encounter};
 use crate::{simd::*, threads::Threads};
 
 /// How fast cloth that is already inside something is moved out, in m/s.
@@ -13,17 +9,11 @@ pub(super) const RECOVERY_SPEED: f32 = 1.0;
 const FEWEST_BLOCKS: usize = 192;
 
 impl Shape {
-    /// Keeps the listed `blocks` out of a primitive. It is convex, so it lies wholly behind the
+    /// Keeps a `run` out of a primitive. It is convex, so it lies wholly behind the
     /// plane at its nearest point.
-    pub(super) fn solve(
-        &self,
-        encounter: &Encounter,
-        blocks: &[u32],
-        paths: Paths,
-        threads: Threads,
-    ) {
+    pub(super) fn solve(&self, encounter: &Encounter, run: Run, threads: Threads) {
         let sweep = &encounter.sweep;
-        let runs = Run::split(blocks, paths, (threads, FEWEST_BLOCKS));
+        let runs = run.split(threads, FEWEST_BLOCKS);
         threads.for_each(runs, &|run| kernel!(simd => for block in run.listed() {
             let (previous, position) = (&mut run.previous[block], &mut run.positions[block]);
             let (mut start, mut end) = (previous.load(simd), position.load(simd));
@@ -31,10 +21,11 @@ impl Shape {
             let (distance, normal) = self.distance(simd, local);
             let (gap, normal) = (distance - encounter.margin, normal.transformed(&sweep.rotation));
             let relative = end.xyz - start.xyz - sweep.motion(local);
-            if let Some(Response { recovery, change }) = Response::new(gap, normal, relative, end.w.simd_gt(0.0), encounter) {
+            if let Some(Response { recovery, change, carried }) = Response::new(gap, normal, relative, end.w.simd_gt(0.0), encounter) {
                 (start.xyz, end.xyz) = (start.xyz + recovery, end.xyz + (recovery + change));
                 previous.store(start);
                 position.store(end);
+                run.carried[block] |= carried;
             }
         }));
     }
@@ -46,6 +37,8 @@ pub(super) struct Response<S: Simd> {
     pub recovery: Vectors<S>,
     /// What moves only the end.
     pub change: Vectors<S>,
+    /// A bit for each particle that goes along with the surface.
+    pub carried: u16,
 }
 
 impl<S: Simd> Response<S> {
@@ -69,10 +62,13 @@ impl<S: Simd> Response<S> {
         let push = touching.select((-gap.max(0.0) - approach).max(0.0), zero);
         // Coulomb's law on displacements: static while the push can cancel the whole slip.
         let slip = relative.add_scaled(normal, -approach);
-        let held = (push * encounter.friction / slip.length()).min(1.0);
+        let (grip, length) = (push * encounter.friction, slip.length());
+        let held = (grip / length).min(1.0);
+        let is_carried = touching & (length - grip).simd_lt(encounter.creep);
         Some(Self {
             recovery: normal * recovery,
             change: (normal * push).add_scaled(slip, -held),
+            carried: is_carried.to_bitmask() as u16,
         })
     }
 }

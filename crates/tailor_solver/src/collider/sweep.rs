@@ -74,7 +74,9 @@ pub(super) struct Encounter {
     pub sweep: Sweep,
     /// The furthest that cloth is moved out of an overlap.
     pub recovery: f32,
-    /// The substep's start and length, as fractions of the frame.
+    /// The substep's length, in seconds.
+    pub h: f32,
+    /// Its start and length, as fractions of the frame.
     pub time: f32,
     pub interval: f32,
     /// The distance that particles keep.
@@ -82,4 +84,6 @@ pub(super) struct Encounter {
     /// How far cloth may slide along a plane before that is taken anew.
     pub skin: f32,
     pub friction: f32,
+    /// Cloth that slips by less than this is carried.
+    pub creep: f32,
 }

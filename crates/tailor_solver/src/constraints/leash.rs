@@ -33,7 +33,6 @@ pub(crate) struct Leashes {
     blocks: Vec<u32>,
     /// For each of their particles. The vertex is [`NONE`] where there is no leash.
     leashes: Vec<[Leash; LANES]>,
-    has_backstops: bool,
     /// As the frame begins and as it ends. Empty until they are known.
     start: Targets,
     end: Targets,
@@ -43,7 +42,7 @@ pub(crate) struct Leashes {
 struct Targets {
     /// With the reach as `w`.
     places: Vec<Block>,
-    /// The centres of the backstops, with their radius as `w`.
+    /// The centres of the backstops, with their radius as `w`. Empty if there is none.
     stops: Vec<Block>,
 }
 
@@ -73,10 +72,7 @@ impl Leashes {
     }
 
     fn of_particles(leashes: &[Leash]) -> Self {
-        let mut held = Self {
-            has_backstops: leashes.iter().any(|leash| leash.backstop < FREE),
-            ..Self::default()
-        };
+        let mut held = Self::default();
         for (block, leashes) in (0..).zip(leashes.chunks(LANES)) {
             if leashes.iter().any(|leash| leash.vertex != NONE) {
                 held.blocks.push(block);
@@ -142,32 +138,30 @@ impl Leashes {
         }
         let Targets { places, stops } = &mut self.end;
         places.resize(self.leashes.len(), Block::default());
-        stops.resize(places.len(), Block::default());
-        for ((leash, place), stop) in self
-            .leashes
-            .as_flattened()
-            .iter()
-            .zip(each_mut(places))
-            .zip(each_mut(stops))
-        {
-            let target = positions
-                .get(leash.vertex as usize)
-                .map(|position| *position + offset)
-                .filter(|target| target.is_finite());
+        let leashes = self.leashes.as_flattened();
+        let target = |leash: &Leash| {
+            let position = positions.get(leash.vertex as usize)?;
+            Some(position + offset).filter(|target| target.is_finite())
+        };
+        for (leash, place) in leashes.iter().zip(each_mut(places)) {
+            let reach = if leash.reach < FREE {
+                leash.reach.max(0.0)
+            } else {
+                FREE
+            };
+            *place = target(leash).map_or(Vec4::W * FREE, |target| target.extend(reach));
+        }
+        if leashes.iter().any(|leash| leash.backstop < FREE) {
+            stops.resize(places.len(), Block::default());
+        }
+        for (leash, stop) in leashes.iter().zip(each_mut(stops)) {
             let normal = normals
                 .get(leash.vertex as usize)
                 .filter(|normal| leash.backstop < FREE && normal.is_finite());
-            *place = target.map_or(Vec3::ZERO.extend(FREE), |target| {
-                target.extend(if leash.reach < FREE {
-                    leash.reach.max(0.0)
-                } else {
-                    FREE
-                })
-            });
             let behind = |(target, normal): (Vec3, &Vec3)| {
                 (target - normal * (leash.backstop + BACKSTOP_RADIUS)).extend(BACKSTOP_RADIUS)
             };
-            *stop = target.zip(normal).map(behind).unwrap_or_default();
+            *stop = target(leash).zip(normal).map(behind).unwrap_or_default();
         }
         let is_new = self.start.places.is_empty();
         if is_new {
@@ -202,10 +196,10 @@ impl Leashes {
             let (from, to) = (Floats::splat(simd, from), Floats::splat(simd, to));
             // A backstop is a leash turned inside out.
             for (start, end, inward) in [(&self.start.places, &self.end.places, 1.0), (&self.start.stops, &self.end.stops, -1.0)] {
-                if inward < 0.0 && !self.has_backstops {
+                let Some((start, end)) = start.get(index).zip(end.get(index)) else {
                     break;
-                }
-                let (start, Points { xyz: end, w: radius }) = (start[index].load(simd).xyz, end[index].load(simd));
+                };
+                let (start, Points { xyz: end, w: radius }) = (start.load(simd).xyz, end.load(simd));
                 let offset = points.xyz - start.add_scaled(end - start, to);
                 let distance = offset.length();
                 let was_past = ((before - start.add_scaled(end - start, from)).length() - radius) * inward;

@@ -8,7 +8,7 @@ use super::{grid::Grid, track::Track};
 use crate::{
     Bounds,
     boxes::Boxes,
-    patch::{Codes, EDGES, SLOT_BITS, SLOTS, Slots, TRIANGLES, Table, VERTICES, slot_bits},
+    patch::{EDGES, SLOT_BITS, SLOTS, Slots, TRIANGLES, Table, VERTICES, slot_bits},
     simd::*,
 };
 
@@ -17,22 +17,27 @@ const MOST_GROUPS: usize = EDGES.end - EDGES.start;
 pub(super) const MOST_FEATURES: usize = MOST_GROUPS * LANES;
 
 /// The features of one kind that reach the other patch, packed together.
-#[derive(Debug, Default)]
+#[derive(Debug)]
+#[repr(C, align(64))]
 pub(super) struct Exposed {
     /// Their least and greatest places on the grid, at the start and then at the end.
-    pub boxes: [[[Codes; MOST_GROUPS]; 2]; 2],
+    pub boxes: [[u32; MOST_FEATURES]; 4],
     /// With room for a whole vector at their end. Slots count through both patches.
     pub codes: [[u32; LANES]; MOST_GROUPS + 1],
     pub count: usize,
 }
 
-impl Exposed {
-    /// The four sides of each box.
-    #[inline(always)]
-    pub fn sides(&self) -> &[[u32; MOST_FEATURES]; 4] {
-        bytemuck::cast_ref(&self.boxes)
+impl Default for Exposed {
+    fn default() -> Self {
+        Self {
+            boxes: [[0; _]; _],
+            codes: Default::default(),
+            count: 0,
+        }
     }
+}
 
+impl Exposed {
     /// Lists the features in `groups`, of `N` corners, that have a corner `within` each set of slots.
     #[inline(always)]
     fn list<S: Simd, const N: usize>(
@@ -76,9 +81,11 @@ impl Exposed {
                     (*low, *high) = (low.min(place.to_bytes()), high.max(place.to_bytes()));
                 }
             }
-            for (stored, [low, high]) in self.boxes.iter_mut().zip(boxes) {
-                stored[0][group].0 = u32x16::from_bytes(low.saturating_sub(reach)).to_array();
-                stored[1][group].0 = u32x16::from_bytes(high.saturating_add(reach)).to_array();
+            for (stored, [low, high]) in self.boxes.as_chunks_mut::<2>().0.iter_mut().zip(boxes) {
+                stored[0].as_chunks_mut().0[group] =
+                    u32x16::from_bytes(low.saturating_sub(reach)).to_array();
+                stored[1].as_chunks_mut().0[group] =
+                    u32x16::from_bytes(high.saturating_add(reach)).to_array();
             }
         }
     }

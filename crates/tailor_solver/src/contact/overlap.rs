@@ -104,10 +104,7 @@ impl Pairs {
                 );
                 let codes = others << (N as u32 * SLOT_BITS) | rows.codes.as_flattened()[row];
                 let chosen = S::mask32s::from_bitmask(simd, lanes.into());
-                codes
-                    .compress(chosen)
-                    .store_slice(&mut room[count..][..S::u32s::LEN]);
-                count += lanes.count_ones() as usize;
+                count += append_register(&mut room[count..], codes, chosen);
             }
             self.count = count;
         }
@@ -177,12 +174,12 @@ impl Hits {
     ) -> &[Hit] {
         let (hits, mut count, width) = (&mut *self.0, 0, S::u32s::LEN);
         let all = u64::MAX >> (u64::BITS as usize - columns.count);
-        let own = rows.sides();
+        let own = &rows.boxes;
         // One register of columns at a time, which then stays in its registers.
         for register in 0..columns.count.min(MOST_FEATURES).div_ceil(width) {
             let start = register * width;
             let mut boxes = [S::u8s::splat(simd, 0); 4];
-            for (side, stored) in boxes.iter_mut().zip(columns.sides()) {
+            for (side, stored) in boxes.iter_mut().zip(&columns.boxes) {
                 *side = S::u32s::from_slice(simd, &stored[start..][..width]).bitcast();
             }
             let codes = S::u32s::from_slice(simd, &columns.codes.as_flattened()[start..][..width]);

@@ -45,7 +45,7 @@ pub(super) struct Track {
     bounds: Moving<Bounds>,
     pub cone: Cone,
     pub thickness: f32,
-    /// Which of the mesh's patches it follows.
+    /// Which of the mesh's patches it follows, and that patch, which saves searches a look-up.
     number: u32,
     pub patch: Arc<Patch>,
     mesh: Arc<ClothMesh>,

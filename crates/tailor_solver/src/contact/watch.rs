@@ -14,7 +14,7 @@ use super::{status::Status, track::Track};
 use crate::{patch::SLOTS, simd::*, threads::Threads};
 
 /// The longest that a span lasts, in seconds, unless it is a single substep.
-const SPAN: f32 = 0.0025;
+const SPAN: f32 = 0.0035;
 /// A nudge would take a particle this many leeways off its path, if it went on for a whole span.
 const NUDGE: f32 = 0.5;
 

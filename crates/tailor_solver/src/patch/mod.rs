@@ -9,7 +9,6 @@ mod uncovered;
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use fearless_simd::u32x16;
 use glam::{Vec3, Vec4};
 pub(crate) use table::{Slots, StoredSlots, Table, bounds_of, furthest_squared};
@@ -28,7 +27,7 @@ pub(crate) const EDGES: Range<usize> = 4..8;
 const GROUPS: usize = EDGES.end;
 
 /// Up to sixteen features of one kind, each as the packed slots of its corners.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Codes(pub [u32; LANES]);
 

@@ -5,6 +5,7 @@ mod solids;
 mod support;
 
 mod air;
+mod ballast;
 mod bending;
 mod bodies;
 mod colliders;

@@ -6,12 +6,7 @@ use glam::Vec3;
 use super::{Scratch, Surface, fences::Fences};
 use crate::{
     boxes::{Columns, FAR},
-    collider::{
-        plane::Plane,
-        response::Response,
-        runs::{Paths, Run},
-        sweep::Encounter,
-    },
+    collider::{plane::Plane, response::Response, runs::Run, sweep::Encounter},
     simd::*,
     threads::{Benches, Threads, front},
 };
@@ -19,6 +14,8 @@ use crate::{
 /// When a particle is surveyed for, so are those in its block that have used this share of their
 /// allowance. Together they cost little more.
 const NEARLY: f32 = 0.6;
+/// A particle's expected course may be off its first step by this share of the skin.
+const VEERING: f32 = 0.5;
 /// The blocks that are worth handing to another thread.
 const FEWEST_BLOCKS: usize = 16;
 
@@ -77,22 +74,20 @@ impl ParticlePlanes {
         })
     }
 
-    /// Keeps the listed `blocks` out of `surface`.
+    /// Keeps a `run` out of `surface`.
     pub fn solve(
         &mut self,
         surface: &Surface,
         encounter: &Encounter,
         scratches: &mut Benches<Scratch>,
-        blocks: &[u32],
-        paths: Paths,
+        run: Run,
         threads: Threads,
     ) {
         // A collider that has only now become a mesh has no fences yet.
-        let blocks = &blocks[..blocks.partition_point(|&block| (block as usize) < self.0.len())];
-        let (runs, mut fences) = (
-            Run::split(blocks, paths, (threads, FEWEST_BLOCKS)),
-            &mut self.0[..],
-        );
+        if self.0.is_empty() {
+            return;
+        }
+        let (runs, mut fences) = (run.split(threads, FEWEST_BLOCKS), &mut self.0[..]);
         let scratches = scratches.take(runs.len());
         let shares = runs.map(|run| (front(&mut fences, run.positions.len()), run));
         threads.for_each(shares.zip(scratches), &|((fences, run), scratch)| {
@@ -123,7 +118,8 @@ impl ParticlePlanes {
             if ((off.simd_gt(limit) | expiry.simd_lt(time + 0.99 * interval)) & is_free).any_true() {
                 let soon = (time + 2.99 * interval).min(0.99).max(time + 0.99 * interval);
                 let stale = (off.simd_gt(limit * (NEARLY * NEARLY)) | expiry.simd_lt(soon)) & is_free;
-                fences.renew(Bits::of(stale).0, [Columns::of(local), Columns::of(step)], surface, encounter, scratch);
+                let trend = if surface.deforms { trend(step, [start.xyz, end.xyz], &run.velocities[block], encounter) } else { step };
+                fences.renew(Bits::of(stale).0, [Columns::of(local), Columns::of(trend)], surface, encounter, scratch);
             }
             let zero = Vectors::splat(simd, Vec3::ZERO);
             let (mut eased, mut changed, mut touches) = (zero, zero, false);
@@ -133,6 +129,7 @@ impl ParticlePlanes {
                 let relative = (step + changed).add_scaled(planes.velocity.load(simd), Floats::splat(simd, -interval));
                 if let Some(response) = Response::new(gap, planes.normal.load(simd), relative, is_free, encounter) {
                     (eased, changed, touches) = (eased + response.recovery, changed + response.change, true);
+                    run.carried[block] |= response.carried;
                 }
             }
             if touches {
@@ -143,4 +140,22 @@ impl ParticlePlanes {
             }
         });
     }
+}
+
+/// The step that particles are likely to keep taking, given the present one and its ends. Taut cloth is
+/// pulled into the surface and pushed back in every substep, so their `velocities` are the better guess.
+#[inline(always)]
+fn trend<S: Simd>(
+    step: Vectors<S>,
+    [start, end]: [Vectors<S>; 2],
+    velocities: &Block,
+    encounter: &Encounter,
+) -> Vectors<S> {
+    let simd = step.x.simd;
+    let coasted = start.add_scaled(velocities.load(simd).xyz, Floats::splat(simd, encounter.h));
+    let change = (coasted - end).transformed(&encounter.sweep.inverse);
+    step.add_scaled(
+        change,
+        (change.length().recip() * (VEERING * encounter.skin)).min(1.0),
+    )
 }

@@ -165,18 +165,20 @@ impl<'a> Surface<'a> {
     /// A vertex's position at `time`, and how far it goes in the whole frame.
     #[inline(always)]
     pub fn vertex(&self, vertex: u32, time: f32) -> [Vec3; 2] {
-        let start = self.start.points[vertex as usize];
-        let velocity = self.end.points[vertex as usize] - start;
-        [(start + velocity * time).truncate(), velocity.truncate()]
+        self.course(vertex, time).map(Vec3::from)
+    }
+
+    #[inline(always)]
+    fn course(&self, vertex: u32, time: f32) -> [Vec3A; 2] {
+        let start = Vec3A::from_vec4(self.start.points[vertex as usize]);
+        let velocity = Vec3A::from_vec4(self.end.points[vertex as usize]) - start;
+        [start + velocity * time, velocity]
     }
 
     /// From the start of a crease at `time` to its two wings and to its end.
     #[inline(always)]
     fn spokes(&self, Crease { ends, wings, .. }: &Crease, time: f32) -> [Vec3A; 3] {
-        let place = |vertex: u32| {
-            let start = self.start.points[vertex as usize];
-            Vec3A::from_vec4(start + (self.end.points[vertex as usize] - start) * time)
-        };
+        let place = |vertex: u32| self.course(vertex, time)[0];
         let start = place(ends[0]);
         [
             place(wings[0]) - start,

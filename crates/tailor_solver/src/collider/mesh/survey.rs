@@ -30,7 +30,7 @@ struct Nearest<S: Simd> {
 }
 
 impl Fences {
-    /// Surveys anew for the particles in `lanes`, which are at `points` and about to take `steps`.
+    /// Surveys anew for the particles in `lanes`, which are at `points` and likely to take `steps`.
     pub fn renew(
         &mut self,
         lanes: u32,

@@ -129,13 +129,27 @@ impl Stretch {
         });
         match may_limit {
             true => self.strained.update(faces, &batches.runs),
-            false => self.strained.clear(),
+            false => self.strained.forget(),
         }
         let sides = 3.0 * batches.len() as f32;
         Strain {
             mean: sum / sides,
             over: over as f32 / sides,
         }
+    }
+
+    /// The corners of the triangles that the last step left in need of the second sweep.
+    pub fn strained_particles<'a>(
+        &'a self,
+        mesh: &'a ClothMesh,
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        let batches = batches(mesh);
+        batches.indices().flat_map(move |(index, first)| {
+            let batch = &batches.batches[index];
+            let corners =
+                move |lane| [0, 1, 2].map(|corner| first + batch.particle(corner, lane) as usize);
+            self.strained.marked(index).flat_map(corners)
+        })
     }
 }
 

@@ -49,12 +49,23 @@ impl Strained {
         self.copies.iter_mut().for_each(Copies::clear);
     }
 
+    /// Has no triangle strained, and so none swept again.
+    pub fn forget(&mut self) {
+        self.marks.fill(0);
+        self.clear();
+    }
+
     /// The strain at which a triangle joins, and the marks of so many `batches` to say that it does.
     pub fn marks(&mut self, threshold: f32, batches: usize) -> (f32, &mut [u16]) {
         self.least_limit = LIMIT * threshold;
         self.set_limit(self.limit);
         self.marks.resize(batches, 0);
         (JOINING * self.limit, &mut self.marks)
+    }
+
+    /// The lanes of a batch that are strained.
+    pub fn marked(&self, batch: usize) -> Bits {
+        Bits(self.marks[batch].into())
     }
 
     fn set_limit(&mut self, limit: f32) {
