@@ -117,10 +117,11 @@ impl Cloth {
         let (density, spacing) = (self.fabric.density, self.mesh.spacing());
         // Pressure turns with the surface, at a rate of about √(p / wd).
         let for_pressure = 0.3 * (density * spacing / self.options.pressure.abs()).sqrt();
-        // Sewn cloth is taut and curved, which adds to its hinges' stiffness. Held to the limit, it hums.
-        let share = if self.mesh.has_rest_shape() { 1.0 } else { 0.5 };
         let rigidity = self.fabric.warp_bending.max(self.fabric.weft_bending);
-        (share * self.mesh.hinges.longest_hold(rigidity, density)).min(for_pressure)
+        self.mesh
+            .hinges
+            .longest_hold(rigidity, density)
+            .min(for_pressure)
     }
 
     /// Hands the cloth's particles to its island, at `blocks`.

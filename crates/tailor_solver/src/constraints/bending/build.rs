@@ -10,6 +10,9 @@ use crate::{
 
 /// Held forces are stable while (ω · interval)² is below 4 / (1 + 2 · `LEAD`).
 const STABLE: f32 = 2.9;
+/// Sewn cloth is taut and curved, which adds to its hinges' stiffness. With more than this share of
+/// that limit, it hums.
+const USABLE_WHEN_SEWN: f32 = 0.5;
 /// The hinges that an inner particle of an even mesh is part of.
 const USUAL_HINGES: u32 = 12;
 /// The fastest ripple of such a mesh has 6.75 times the ω² of one hinge alone. With slivers, 7.25.
@@ -53,6 +56,7 @@ impl Hinges {
             spans: columns(true, stars, |hinge| hinge.span),
             batches,
             demand: 0.0,
+            usable: 1.0,
         }
     }
 
@@ -75,7 +79,16 @@ impl Hinges {
         let demand = demand.min(32.0 / spacing.powi(4)) * RIPPLE / STABLE;
         let mut hinges = Self::new(stars, &mesh.parts);
         hinges.batches.rename(ids);
-        Self { demand, ..hinges }
+        let usable = if mesh.has_rest_shape() {
+            1.0
+        } else {
+            USABLE_WHEN_SEWN
+        };
+        Self {
+            demand,
+            usable,
+            ..hinges
+        }
     }
 
     /// Makes again the stars with the `changed` ids, and any others that `stars` is asked for.
@@ -104,6 +117,7 @@ impl Hinges {
             cosines: join(&self.cosines, &fresh.cosines),
             spans: join(&self.spans, &fresh.spans),
             demand: self.demand,
+            usable: self.usable,
         }
     }
 }

@@ -70,12 +70,14 @@ pub(crate) struct Hinges {
     spans: Vec<Column>,
     /// One over the squared longest hold, at unit rigidity and density.
     demand: f32,
+    /// The share of the stability limit that they may use.
+    usable: f32,
 }
 
 impl Hinges {
     /// The longest hold at which the mesh keeps its rigidity.
     pub fn longest_hold(&self, rigidity: f32, density: f32) -> f32 {
-        (density / (self.demand * rigidity)).sqrt()
+        (self.usable * density / (self.demand * rigidity)).sqrt()
     }
 
     #[inline(always)]
@@ -104,7 +106,7 @@ impl Hinges {
         positions: &[Vec4],
         accelerations: &mut [Vec4],
     ) {
-        let per_limit = hold.duration.powi(-2);
+        let per_limit = self.usable * hold.duration.powi(-2);
         let Some(run) = self.batches.runs.get(part).map(|run| run.batches.clone()) else {
             return;
         };
