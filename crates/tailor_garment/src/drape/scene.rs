@@ -16,7 +16,7 @@ use crate::{Anchor, GarmentMesh, HeldVertex};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 /// Substeps in a frame, times the edge length in metres. A count that adapted would never be still.
-const SUBSTEP_LENGTH: f32 = 0.54;
+const SUBSTEP_LENGTH: f32 = 0.4;
 /// The distance that the rough mesh keeps, in metres. It leaves room for the final one, whose own
 /// distance is small because it adds to the body's girth.
 const ROUGH_MARGIN: f32 = 0.005;

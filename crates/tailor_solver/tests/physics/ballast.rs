@@ -91,5 +91,5 @@ fn it_slides_off_a_smooth_rail_as_a_chain_does() {
     let length = left + right + std::f32::consts::PI * (RADIUS + ClothOptions::default().margin);
     let expected = (right - left) / 2.0 * ((0.6 * (2.0 * 9.81 / length).sqrt()).cosh() - 1.0);
     // Each row of vertices loses a little speed as it strikes the rail.
-    assert_near((end(&solver) - start).y / f64::from(expected), 0.92, 0.08);
+    assert_near((end(&solver) - start).y / expected, 0.92, 0.08);
 }
