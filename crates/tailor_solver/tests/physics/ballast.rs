@@ -60,7 +60,7 @@ fn a_long_strip_stretches_little_where_it_lies_on_a_rail() {
     let on_top = edges
         .filter(|((a, b), _)| a.y.min(b.y) > 0.0)
         .map(|((a, b), vertex)| {
-            a.distance(*b) as f32 / cloth.rest_length(vertex, vertex + 12).unwrap() - 1.0
+            a.distance(*b) / cloth.rest_length(vertex, vertex + 12).unwrap() - 1.0
         });
     let strain = mean(&Vec::from_iter(on_top));
     assert_near(by_mass(cloth, |_| Vec3::X).x, 1.0, 1e-4);
