@@ -2,8 +2,8 @@
 //!
 //! The stiffness of one sweep goes as the particles' mass over the squared substep, and a few places
 //! such as a dress's shoulders would set the substeps for all of it. This is the mass scaling of
-//! explicit finite elements. It leaves every balance of forces as it is, and cannot show while the
-//! collider decides how the cloth moves.
+//! explicit finite elements. It leaves every balance of forces as it is, and hardly shows while
+//! the collider decides how the cloth moves.
 
 use crate::simd::*;
 

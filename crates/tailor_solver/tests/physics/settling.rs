@@ -63,6 +63,35 @@ fn taut_cloth_does_not_hum_on_many_substeps() {
     }
 }
 
+/// A level panel of staggered, uneven rows, held by its corners.
+fn panel(edge: f32, fabric: Fabric) -> Cloth {
+    let flat = Vec::from_iter((0..=LAST).map(|vertex| {
+        let (column, row) = ((vertex % COUNT) as f32, (vertex / COUNT) as f32);
+        let [x, y] = [12.9898, 78.233].map(|rate| 0.15 * (rate * vertex as f32).sin());
+        Vec2::new(column + 0.5 * (row % 2.0) + x, 0.866 * row + y) * edge
+    }));
+    let points = Vec::from_iter(flat.iter().map(|flat| Vec3::new(flat.x, 0.0, flat.y)));
+    let triangles = staggered(COUNT, COUNT);
+    let corners = |corners: &[u32; 3]| corners.map(|corner| flat[corner as usize]);
+    let flat = Vec::from_iter(triangles.iter().map(corners));
+    let mesh = ClothMesh::from_panels(&points, &triangles, &flat).unwrap();
+    let cloth = made_of(alone(Cloth::new(mesh.into(), Pose::IDENTITY)), fabric);
+    pinned(cloth, [0, COUNT - 1, LAST + 1 - COUNT, LAST])
+}
+
+#[test]
+fn taut_panels_do_not_hum() {
+    for fabric in [Fabric::POPLIN, Fabric::SILK] {
+        for millimetres in 11..=28 {
+            let cloth = panel(millimetres as f32 / 1000.0, fabric);
+            let cloth = with_options(cloth, |options| options.sleep = false);
+            let (mut solver, id) = world(Environment::EARTH, cloth);
+            run(&mut solver, 12.0);
+            assert_below(highest(step_speeds(&mut solver, id)), 0.02);
+        }
+    }
+}
+
 #[test]
 fn fine_cloth_on_a_ball_rests_with_few_substeps_and_little_stretch() {
     let cloth = alone(Cloth::new(square(1.0, 61), at(0.0, 0.32, 0.0)));

@@ -40,6 +40,18 @@ pub fn grid_mesh(columns: u32, rows: u32, place: impl Fn(f32, f32) -> Vec3) -> A
     ClothMesh::new(&positions, &triangles).unwrap().into()
 }
 
+/// The triangles of a [`grid`] whose odd rows are shifted along.
+pub fn staggered(columns: u32, rows: u32) -> Vec<[u32; 3]> {
+    let (_, mut triangles) = grid(columns, rows, |_, _| Vec3::ZERO);
+    for cell in triangles
+        .chunks_mut(2)
+        .filter(|cell| cell[0][0] / columns % 2 == 1)
+    {
+        (cell[0][2], cell[1][1]) = (cell[1][2], cell[0][0]);
+    }
+    triangles
+}
+
 /// Staggered rows of even triangles, as a cut panel has, with the warp at `degrees` to the columns.
 pub fn woven(
     columns: u32,
@@ -48,14 +60,8 @@ pub fn woven(
     degrees: f32,
     place: impl Fn(Vec2) -> Vec3,
 ) -> Arc<ClothMesh> {
-    let (mut flat, mut triangles) =
-        grid(columns, rows, |u, v| (Vec2::new(u, v) * size).extend(0.0));
-    for cell in triangles
-        .chunks_mut(2)
-        .filter(|cell| cell[0][0] / columns % 2 == 1)
-    {
-        (cell[0][2], cell[1][1]) = (cell[1][2], cell[0][0]);
-    }
+    let (mut flat, _) = grid(columns, rows, |u, v| (Vec2::new(u, v) * size).extend(0.0));
+    let triangles = staggered(columns, rows);
     for (row, points) in flat.chunks_mut(columns as usize).enumerate() {
         let shift = size.x / (columns - 1) as f32 * if row % 2 == 1 { 0.25 } else { -0.25 };
         points[1..columns as usize - 1]
